@@ -1,0 +1,7 @@
+import { translatePage } from "./page.js";
+import { startPairingSection } from "./pairing-section.js";
+import { startSitesSection } from "./sites-section.js";
+
+translatePage();
+startPairingSection();
+startSitesSection();

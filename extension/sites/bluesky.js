@@ -1,0 +1,5 @@
+/** @type {import("./index.js").Site} */
+export const bluesky = {
+  hosts: ["bsky.app"],
+  messagePages: /^\/messages(\/|$)/,
+};

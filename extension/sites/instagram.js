@@ -1,0 +1,6 @@
+/** @type {import("./index.js").Site} */
+export const instagram = {
+  hosts: ["instagram.com"],
+  messagePages: /^\/direct(\/|$)/,
+  chats: '[data-pagelet^="IGD"]',
+};

@@ -1,0 +1,6 @@
+/** @type {import("./index.js").Site} */
+export const linkedin = {
+  hosts: ["linkedin.com"],
+  messagePages: /^\/messaging(\/|$)/,
+  chats: '#msg-overlay, [class*="msg-overlay"]',
+};

@@ -1,0 +1,5 @@
+/** @type {import("./index.js").Site} */
+export const messenger = {
+  hosts: ["messenger.com"],
+  messagePages: /^\//,
+};

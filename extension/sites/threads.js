@@ -1,0 +1,5 @@
+/** @type {import("./index.js").Site} */
+export const threads = {
+  hosts: ["threads.com", "threads.net"],
+  messagePages: /^\/messages(\/|$)/,
+};
