@@ -30,16 +30,14 @@ export async function sitesSwitchedOn() {
 }
 
 /**
- * Must be called during a click or key press, or the browser will not ask for access.
+ * Must be called right after a click or key press, or the browser will not ask for access.
  * @param {string} site
  * @returns {Promise<boolean>} Whether access was granted.
  */
 export async function switchOn(site) {
-  // The browser's prompt may close the popup, so the choice is saved without waiting for the answer.
-  const [granted] = await Promise.all([
-    chrome.permissions.request({ origins: matchPatterns(site) }),
-    updateSettings(({ sites }) => ({ sites: [...new Set([...sites, site])].sort() })),
-  ]);
+  // The browser's prompt closes the popup and ends its script, so the choice is saved first.
+  await updateSettings(({ sites }) => ({ sites: [...new Set([...sites, site])].sort() }));
+  const granted = await chrome.permissions.request({ origins: matchPatterns(site) });
   if (!granted) await switchOff(site);
   return granted;
 }
