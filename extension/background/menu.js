@@ -6,7 +6,7 @@ export async function createMenu() {
   chrome.contextMenus.create({
     id: "check",
     title: text("menuCheckImage"),
-    // Under a transparent overlay, the browser sees a page or a link where the user sees an image.
+    // Over some overlays and layouts, the browser sees a page or a link where the user sees an image.
     contexts: ["image", "page", "link"],
     documentUrlPatterns: ["*://*/*"],
   });

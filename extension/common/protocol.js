@@ -39,6 +39,9 @@ import { Failure } from "./failure.js";
  * @typedef {{name: "settingsChanged"} | {name: "menuChosen", url?: string, inOtherFrame: boolean}} Notice
  */
 
+/** The pause before asking again for what is pending, in case a busy server answers without waiting. */
+export const POLL_PAUSE_MS = 150;
+
 /**
  * Ask the background worker. Rejects with a `Failure`.
  * @template {keyof Requests} Name

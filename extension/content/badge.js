@@ -19,7 +19,7 @@ export function showBadge(image, result, life) {
   let panel;
   const attributes = {
     class: `badge tag ${result.badge.tone}`,
-    title: result.badge.explanation,
+    "aria-description": result.badge.explanation,
     "aria-haspopup": "dialog",
     "aria-expanded": "false",
   };

@@ -22,7 +22,8 @@ export function isPrivate(image) {
     image.closest('[role="log"]') ||
     site?.messagePages.test(location.pathname) ||
     (site?.chats && image.closest(site.chats));
-  if (inMessages) seenInMessages.add(image.currentSrc);
+  // A feed's images are removed after the address has changed to that of the messages.
+  if (inMessages && image.isConnected) seenInMessages.add(image.currentSrc);
   return seenInMessages.has(image.currentSrc);
 }
 

@@ -43,19 +43,32 @@ export function imageAt(x, y) {
 }
 
 /**
- * @param {Element} image
+ * @param {HTMLImageElement} image
  * @param {number} x
  * @param {number} y
  */
 export function isSeenAt(image, x, y) {
   const { left, top, right, bottom } = image.getBoundingClientRect();
-  if (x < left || x > right || y < top || y > bottom) return false;
+  if (x < left || x > right || y < top || y > bottom || !isPainted(image)) return false;
   // Hit testing passes over an image that ignores the pointer, so its wrapper stands in for it.
+  /** @type {Element} */
   let target = image;
   while (getComputedStyle(target).pointerEvents === "none" && target.parentElement) {
     target = target.parentElement;
   }
   return document.elementsFromPoint(x, y).find((node) => node === target || covers(node)) === target;
+}
+
+/**
+ * A slide that has faded out still takes hits, while another picture shows in its place.
+ * @param {HTMLImageElement} image
+ */
+function isPainted(image) {
+  // Some sites paint the picture as a neighbour's background, and lay a transparent image over it.
+  const painters = [...(image.parentElement?.children ?? [])].filter(
+    (node) => node === image || getComputedStyle(node).backgroundImage.includes(image.currentSrc),
+  );
+  return painters.some((node) => node.checkVisibility({ opacityProperty: true, visibilityProperty: true }));
 }
 
 /** @param {Element} node */

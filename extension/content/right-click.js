@@ -2,7 +2,7 @@
 
 import { onUserEvent } from "../common/dom.js";
 import { causeOf, Failure } from "../common/failure.js";
-import { ask } from "../common/protocol.js";
+import { ask, POLL_PAUSE_MS } from "../common/protocol.js";
 import { croppedBox, imageAt, isOnScreen } from "./geometry.js";
 import { Panel } from "./panel.js";
 import { pickImage } from "./picker.js";
@@ -73,6 +73,7 @@ async function verdictOf(source, signal) {
     const [result] = await ask("check", [url], "user");
     if (result?.status === "done") return result;
     if (result?.status === "failed") throw new Failure(result.error.code, result.error.message);
+    await new Promise((resolve) => setTimeout(resolve, POLL_PAUSE_MS));
   }
   throw new Failure("check_timeout");
 }

@@ -1,7 +1,7 @@
 /** Gets a feed's verdicts from the server: in batches, polling what is pending and retrying what may pass. */
 
 import { mayPass } from "../common/failure.js";
-import { ask } from "../common/protocol.js";
+import { ask, POLL_PAUSE_MS } from "../common/protocol.js";
 
 /** @import { Done, Result } from "../common/protocol.js" */
 
@@ -109,7 +109,7 @@ function record(entry, result) {
   if (result?.status === "done") {
     entry.verdict = result;
   } else if (result?.status === "pending") {
-    entry.dueAt = performance.now();
+    entry.dueAt = performance.now() + POLL_PAUSE_MS;
   } else if (!result || (mayPass(result.error) && entry.failures < MAX_FAILURES_PER_IMAGE)) {
     entry.dueAt = performance.now() + Math.min(FIRST_RETRY_MS * 2 ** entry.failures++, LONGEST_RETRY_MS);
   }
