@@ -1,0 +1,16 @@
+"""What an admin does on the server's own pages."""
+
+
+def sign_in(browser, service):
+    page = browser.open(f"{service.url}/admin")
+    page.get_by_label("Username").fill("admin")
+    page.get_by_label("Password").fill(service.password)
+    with page.expect_navigation():
+        page.get_by_role("button", name="Sign in").click()
+    return page
+
+
+def make_invitation(page, service):
+    page.goto(service.url)
+    page.get_by_role("button", name="Make an invitation link").click()
+    return page.get_by_label("Invitation link").input_value()

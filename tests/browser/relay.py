@@ -1,0 +1,75 @@
+"""Stands between the extension and the service, to record requests and to delay or drop them."""
+
+import json
+import threading
+from contextlib import closing, contextmanager, suppress
+from dataclasses import dataclass
+from http.client import HTTPConnection
+from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
+from urllib.parse import urlsplit
+
+
+@dataclass
+class Request:
+    path: str
+    headers: dict
+    body: bytes
+
+
+class Relay(ThreadingHTTPServer):
+    def __init__(self, service_url):
+        super().__init__(("127.0.0.1", 0), Forwarder)
+        self.url = f"http://127.0.0.1:{self.server_port}"
+        self.service_address = urlsplit(service_url).netloc
+        self.requests = []
+        self.down = False
+        self.flowing = threading.Event()
+        self.flowing.set()
+
+    def checks(self):
+        return [json.loads(sent.body) for sent in self.requests if sent.path == "/v1/checks" and sent.body]
+
+    def asked_urls(self):
+        return {url for check in self.checks() for url in check["urls"]}
+
+    @contextmanager
+    def holding_answers(self):
+        self.flowing.clear()
+        try:
+            yield
+        finally:
+            self.flowing.set()
+
+
+class Forwarder(BaseHTTPRequestHandler):
+    def forward(self):
+        relay = self.server
+        body = self.rfile.read(int(self.headers.get("Content-Length", 0)))
+        down = relay.down
+        relay.requests.append(Request(self.path, dict(self.headers), body))
+        if down:
+            return
+        with closing(HTTPConnection(relay.service_address)) as service:
+            service.request(self.command, self.path, body, dict(self.headers))
+            response = service.getresponse()
+            answer = response.read()
+        relay.flowing.wait()
+        with suppress(ConnectionError):
+            self.send_response_only(response.status)
+            for name, value in response.getheaders():
+                if name.lower() not in {"connection", "transfer-encoding"}:
+                    self.send_header(name, value)
+            self.end_headers()
+            self.wfile.write(answer)
+
+    do_GET = do_POST = do_OPTIONS = forward  # noqa: N815
+
+
+@contextmanager
+def relay_to(service_url):
+    with Relay(service_url) as relay:
+        threading.Thread(target=relay.serve_forever, args=[0.02], daemon=True).start()
+        try:
+            yield relay
+        finally:
+            relay.shutdown()

@@ -1,0 +1,141 @@
+from playwright.sync_api import expect
+
+from tests.browser.chromium import launch
+from tests.browser.feed import expect_badges_on, image, panel, post, serve_feed
+from tests.browser.relay import relay_to
+
+SMALL = 'width="200"'
+
+# Runs in the content script's world of the tab at `url`.
+FROM_CONTENT_SCRIPT = """async ([url, request]) => {
+    const tab = (await chrome.tabs.query({})).find(tab => tab.url === url);
+    const [{ result }] = await chrome.scripting.executeScript({
+        target: { tabId: tab.id },
+        args: [request],
+        func: async request => ({
+            reply: (await chrome.runtime.sendMessage(request)) ?? null,
+            storage: await (async () => chrome.storage.local.get())().catch(() => "denied"),
+        }),
+    });
+    return result;
+}"""
+
+
+def check_by_hand(browser, page, name):
+    """A full round trip, by the end of which automatic checks would have been sent too."""
+    browser.check_image(image(page, name))
+    expect(panel(page)).to_contain_text("Checked by Chromatell")
+
+
+def test_site_that_is_off_sends_only_what_is_right_clicked(browser, relay, host, generated):
+    browser.add_site("localhost")
+    first, second = generated(), generated()
+    page = browser.open(
+        serve_feed(host, post("a", first, SMALL), post("b", second, SMALL), post("c", generated()))
+    )
+    check_by_hand(browser, page, "a")
+    page.keyboard.press("Escape")
+    check_by_hand(browser, page, "b")
+    assert relay.asked_urls() == {first, second}
+    assert {check["priority"] for check in relay.checks()} == {"user"}
+
+
+def test_requests_hold_no_page_address_or_cookie(browser, relay, service, host, generated):
+    browser.add_site()
+    url = generated()
+    posts = post("a", f"{url}#secret-fragment"), post("placeholder", "#", 'width="200" height="150"')
+    address = serve_feed(host, *posts, path="/secret-page")
+    # Cookies ignore ports, so this one would go to the relay.
+    browser.context.add_cookies([{"name": "session", "value": "secret-cookie", "url": relay.url}])
+    page = browser.open(address)
+    expect_badges_on(page, "a")
+    check_by_hand(browser, page, "a")
+    browser.check_image(image(page, "placeholder"))
+    expect(panel(page)).to_contain_text("no web address")
+
+    assert relay.asked_urls() == {url}
+    assert "secret" not in repr(relay.requests).replace(service.key, "")
+    assert not any({"Cookie", "Referer"} & request.headers.keys() for request in relay.requests)
+
+
+def test_messages_are_not_checked(browser, relay, host, generated):
+    browser.add_site()
+    public, direct = generated(), generated()
+    page = browser.open(
+        serve_feed(
+            host,
+            '<div id="mastodon"></div>',
+            post("before", generated(), SMALL),
+            path="/conversations",
+        )
+    )
+    check_by_hand(browser, page, "before")
+    assert {check["priority"] for check in relay.checks()} == {"user"}
+    relay.requests.clear()
+
+    timeline = (
+        f'<div class="status-direct">{post("direct", direct, SMALL)}</div>'
+        f'<div role="log">{post("chat", generated(), SMALL)}</div>{post("public", public, SMALL)}'
+    )
+    page.evaluate(
+        """html => {
+            history.pushState(null, "", "/home");
+            document.body.insertAdjacentHTML("beforeend", html);
+        }""",
+        timeline,
+    )
+    expect_badges_on(page, "public")
+    assert relay.asked_urls() == {public}
+
+
+def test_each_named_site_knows_its_message_pages(browser):
+    messages = [
+        "x.com/messages/1-2",
+        "mobile.twitter.com/i/chat",
+        "www.instagram.com/direct/t/1",
+        "www.facebook.com/messages/e2ee/t/1",
+        "www.messenger.com/t/1",
+        "www.threads.com/messages",
+        "www.reddit.com/chat/room/1",
+        "bsky.app/messages/1",
+        "www.linkedin.com/messaging/thread/1",
+    ]
+    public = ["x.com/home", "x.com/messagesfan", "www.instagram.com/director", "notx.com/messages"]
+    found = browser.options.evaluate(
+        """async addresses => {
+            const { rulesFor } = await import("/sites/index.js");
+            return addresses.filter(address => {
+                const { hostname, pathname } = new URL(`https://${address}`);
+                return rulesFor(hostname)?.messagePages.test(pathname);
+            });
+        }""",
+        messages + public,
+    )
+    assert found == messages
+
+
+def test_content_script_can_neither_read_the_key_nor_pair(browser, relay, service, host):
+    page = browser.open(serve_feed(host))
+    request = {"name": "pairByKey", "args": [service.url, service.key]}
+    assert browser.worker.evaluate(FROM_CONTENT_SCRIPT, [page.url, request]) == {
+        "reply": None,
+        "storage": "denied",
+    }
+
+
+def test_private_window_gets_no_automatic_checks(playwright, service, host, generated):
+    url = generated()
+    address = serve_feed(host, post("a", url))
+    with launch(playwright) as browser, relay_to(service.url) as relay:
+        browser.pair(relay.url, service.key)
+        browser.add_site()
+        options = browser.allow_in_private_windows()
+        options.evaluate("url => chrome.windows.create({ incognito: true, url })", address)
+        loaded = (
+            "url => chrome.tabs.query({ status: 'complete' }).then(tabs => tabs.some(tab => tab.url === url))"
+        )
+        browser.wait_until(lambda: options.evaluate(loaded, address))
+
+        answer = options.evaluate(FROM_CONTENT_SCRIPT, [address, {"name": "check", "args": [[url], "feed"]}])
+        assert answer["reply"]["error"]["code"] == "switched_off"
+        assert relay.checks() == []
