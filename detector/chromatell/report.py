@@ -1,0 +1,40 @@
+"""What a check answers. The library, the command, the cache and the API all use these shapes."""
+
+from typing import Literal, final
+
+# pydantic, which builds the OpenAPI document from these, needs this TypedDict before Python 3.12.
+from typing_extensions import TypedDict
+
+Verdict = Literal["declared", "likely", "unsure", "no_signs"]
+FLAGGED: frozenset[Verdict] = frozenset({"declared", "likely"})
+
+
+class Evidence(TypedDict):
+    """One reason for a verdict."""
+
+    code: str
+    text: str
+
+
+class Judgement(TypedDict):
+    """What one model says of one file."""
+
+    sha256: str
+    verdict: Verdict
+    score: float | None
+    evidence: list[Evidence]
+    model: str
+
+
+@final
+class Report(Judgement):
+    """A judgement with the path or URL that was asked about, if there was one."""
+
+    input: str | None
+
+
+class Failure(TypedDict):
+    """Why there is no answer."""
+
+    code: str
+    message: str

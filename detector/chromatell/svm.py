@@ -1,0 +1,50 @@
+"""A fitted RBF SVM as plain arrays, so that a model file needs no pickle."""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from chromatell.features.fid import Floats
+
+_OUTLIER_LIMIT = 5  # deviations; one wild feature must not swamp the distance
+
+
+def squared_distances(a: Floats, b: Floats, b_norms: Floats | None = None) -> Floats:
+    distances: Floats = a @ b.T
+    distances *= -2
+    distances += _norms(a)[:, None]
+    distances += _norms(b) if b_norms is None else b_norms
+    return distances
+
+
+def _norms(rows: Floats) -> Floats:
+    norms: Floats = np.einsum("ij,ij->i", rows, rows)
+    return norms
+
+
+def standardise(features: Floats, mean: Floats, deviation: Floats) -> Floats:
+    return np.clip((features - mean) / deviation, -_OUTLIER_LIMIT, _OUTLIER_LIMIT)
+
+
+@dataclass(frozen=True)
+class Svm:
+    """Standardises rows of features, projects them to fewer dimensions, and applies the kernel there."""
+
+    mean: Floats  # (features,)
+    deviation: Floats  # (features,)
+    projection: Floats  # (features, dimensions), scaled so that the kernel's gamma is 1
+    support_vectors: Floats  # (vectors, dimensions)
+    weights: Floats  # (vectors,)
+    intercept: Floats  # ()
+
+    def margins(self, features: Floats) -> Floats:
+        """Give each row's signed distance from the boundary, positive on the generated side."""
+        points = standardise(features, self.mean, self.deviation) @ self.projection
+        kernel = np.exp(-squared_distances(points, self.support_vectors, self._support_norms))
+        margins: Floats = kernel @ self.weights + self.intercept
+        return margins
+
+    @cached_property
+    def _support_norms(self) -> Floats:
+        return _norms(self.support_vectors)
