@@ -1,0 +1,80 @@
+"""Every setting, read from `CHROMATELL_*` variables."""
+
+import os
+from pathlib import Path
+from typing import Annotated, Any
+
+from platformdirs import user_data_path
+from pydantic import Field, FilePath, IPvAnyNetwork, SecretStr, ValidationError, field_validator
+from pydantic_settings import BaseSettings, NoDecode, SettingsConfigDict
+from redis.connection import parse_url
+from sqlalchemy import URL, make_url
+from sqlalchemy.exc import ArgumentError
+
+from chromatell.errors import SetupError
+from chromatell.files import SHIPPED_MODEL
+
+PREFIX = "CHROMATELL_"
+
+
+def usable_cores() -> int:
+    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+
+
+class Settings(BaseSettings):
+    model_config = SettingsConfigDict(env_prefix=PREFIX, env_ignore_empty=True)
+
+    host: str = "127.0.0.1"
+    port: int = Field(8350, ge=0, le=65535)
+    data_dir: Path = user_data_path("chromatell")
+    workers: int = Field(default_factory=usable_cores, ge=0)
+    api_key: SecretStr | None = None
+    admin_password: SecretStr | None = None
+    redis_url: str | None = None
+    database_url: str | None = None
+    model: FilePath = SHIPPED_MODEL
+    fetch_allow: Annotated[list[IPvAnyNetwork], NoDecode] = []
+    fetch_timeout: float = Field(15, gt=0, le=20)
+
+    @field_validator("fetch_allow", mode="before")
+    @classmethod
+    def _split_networks(cls, value: object) -> object:
+        return value.replace(",", " ").split() if isinstance(value, str) else value
+
+    @field_validator("redis_url")
+    @classmethod
+    def _parse_redis_url(cls, url: str | None) -> str | None:
+        if url:
+            parse_url(url)  # type: ignore[no-untyped-call]
+        return url
+
+    @field_validator("database_url")
+    @classmethod
+    def _parse_database_url(cls, url: str | None) -> str | None:
+        try:
+            if url:
+                make_url(url).get_dialect().import_dbapi()
+        except (ArgumentError, ImportError) as error:
+            raise ValueError(f"{error}. PostgreSQL needs Chromatell's `postgres` extra.") from error
+        return url
+
+    @property
+    def database_file(self) -> Path:
+        return self.data_dir / "chromatell.db"
+
+    @property
+    def database(self) -> URL:
+        if self.database_url:
+            return make_url(self.database_url)
+        return URL.create("sqlite", database=str(self.database_file))
+
+
+def load_settings(**overrides: Any) -> Settings:
+    """Read the environment. An override that is None, such as an option left out, overrides nothing."""
+    try:
+        return Settings(**{name: value for name, value in overrides.items() if value is not None})
+    except ValidationError as error:
+        problems = (
+            f"{PREFIX}{str(problem['loc'][0]).upper()}: {problem['msg']}" for problem in error.errors()
+        )
+        raise SetupError("\n".join(problems)) from None

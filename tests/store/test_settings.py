@@ -1,0 +1,31 @@
+import pytest
+
+from chromatell.errors import SetupError
+from chromatell_store.settings import load_settings
+
+
+@pytest.mark.parametrize(
+    ("name", "value"),
+    [
+        ("PORT", "eighty"),
+        ("FETCH_ALLOW", "127.0.0.1/32,office"),
+        ("REDIS_URL", "localhost:6379"),
+        ("DATABASE_URL", "chromatell.db"),
+        ("MODEL", "no-such-model.npz"),
+    ],
+)
+def test_a_bad_setting_names_its_variable(monkeypatch, name, value):
+    monkeypatch.setenv(f"CHROMATELL_{name}", value)
+    with pytest.raises(SetupError, match=f"CHROMATELL_{name}: "):
+        load_settings()
+
+
+@pytest.mark.parametrize("value", ["127.0.0.1,::1", "127.0.0.1/32, ::1/128,", " 127.0.0.1 ::1"])
+def test_networks_as_people_type_them(monkeypatch, value):
+    monkeypatch.setenv("CHROMATELL_FETCH_ALLOW", value)
+    assert [str(network) for network in load_settings().fetch_allow] == ["127.0.0.1/32", "::1/128"]
+
+
+def test_an_option_beats_the_environment_only_when_given(monkeypatch):
+    monkeypatch.setenv("CHROMATELL_PORT", "1")
+    assert (load_settings(port=None).port, load_settings(port=0).port) == (1, 0)

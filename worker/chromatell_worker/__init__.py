@@ -1,0 +1,1 @@
+"""The RQ worker, and the guarded fetch that it gets images with."""
