@@ -1,0 +1,1 @@
+"""The Flask API, the dashboard and the `chromatell` command."""

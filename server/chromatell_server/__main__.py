@@ -1,0 +1,3 @@
+from chromatell_server.cli import main
+
+main(prog_name="chromatell")

@@ -1,0 +1,58 @@
+"""Every error as an answer: JSON for the API, a page for people."""
+
+from flask import Flask, Response, current_app, jsonify, make_response, render_template, request
+from pydantic import ValidationError
+from redis import RedisError
+from sqlalchemy.exc import OperationalError
+from werkzeug.exceptions import HTTPException
+
+from chromatell.report import Failure
+from chromatell_server.schemas import ErrorResponse
+
+
+class ApiError(Exception):
+    def __init__(self, status: int, code: str, message: str) -> None:
+        self.status = status
+        self.failure = Failure(code=code, message=message)
+
+
+def register_error_handlers(app: Flask) -> None:
+    app.register_error_handler(ApiError, _answer)
+    app.register_error_handler(ValidationError, _invalid_body)
+    app.register_error_handler(HTTPException, _http_error)
+    app.register_error_handler(RedisError, _store_away)
+    app.register_error_handler(OperationalError, _store_away)
+
+
+def _answer(error: ApiError) -> Response:
+    if request.path.startswith(("/v1/", "/pair", "/healthz")):
+        response = jsonify(ErrorResponse(error=error.failure))
+    else:
+        response = make_response(render_template("error.html", status=error.status, **error.failure))
+    response.status_code = error.status
+    if error.status == 401:
+        response.headers["WWW-Authenticate"] = "Bearer"
+    return response
+
+
+def _invalid_body(error: ValidationError) -> Response:
+    problem = error.errors()[0]
+    where = ".".join(map(str, problem["loc"])) or "body"
+    return _answer(ApiError(400, "invalid_request", f"{where}: {problem['msg']}"))
+
+
+def _http_error(error: HTTPException) -> Response:
+    status = error.code or 500
+    if status == 413:
+        megabytes = (request.max_content_length or 0) >> 20
+        return _answer(ApiError(413, "too_large", f"The request is over the limit of {megabytes} MB."))
+    response = _answer(
+        ApiError(status, error.name.lower().replace(" ", "_"), error.description or error.name)
+    )
+    response.allow.update(getattr(error, "valid_methods", None) or [])
+    return response
+
+
+def _store_away(error: Exception) -> Response:
+    current_app.logger.error("Redis or the database is away: %s", error)
+    return _answer(ApiError(503, "unavailable", "The server cannot reach its storage. Try again shortly."))

@@ -1,0 +1,35 @@
+"""Make the database, the admin's password and an API key."""
+
+import secrets
+
+from chromatell.errors import SetupError
+from chromatell_store import accounts, keys
+from chromatell_store.database import migrate, open_database
+from chromatell_store.settings import Settings
+
+
+def prepare_database(settings: Settings) -> dict[str, str]:
+    """Give the credentials that were made up just now, by name. They cannot be read back later."""
+    if not settings.database_url:
+        try:
+            settings.data_dir.mkdir(mode=0o700, parents=True, exist_ok=True)
+            # It holds the key that signs cookies, and the folder may be one that others can read.
+            settings.database_file.touch(mode=0o600)
+        except OSError as error:
+            raise SetupError(
+                f"The data folder {settings.data_dir} cannot be used: {error.strerror}."
+            ) from error
+    migrate(settings.database)
+    made = {}
+    with open_database(settings.database).begin() as session:
+        is_first_run = accounts.by_name(session, accounts.ADMIN) is None
+        if settings.admin_password:
+            accounts.set_password(session, accounts.ADMIN, settings.admin_password.get_secret_value())
+        elif is_first_run:
+            made["Username"], made["Password"] = accounts.ADMIN, secrets.token_urlsafe(12)
+            accounts.set_password(session, accounts.ADMIN, made["Password"])
+        keys.set_configured_key(session, settings.api_key.get_secret_value() if settings.api_key else None)
+        if is_first_run and not settings.api_key:
+            made["API key"] = keys.create_key(session, "First run")
+        accounts.cookie_secret(session)  # now, so that API processes do not race to make it
+    return made

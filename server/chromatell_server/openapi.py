@@ -1,0 +1,47 @@
+"""The OpenAPI document, from the API's own routes, docstrings and types."""
+
+from importlib.metadata import version
+from typing import Any, get_type_hints
+
+from flask import Flask
+from pydantic import TypeAdapter
+
+from chromatell_server.schemas import ChecksRequest, ErrorResponse, PairRequest
+
+_JSON_BODIES = {"api.check_urls": ChecksRequest, "api.pair": PairRequest}
+_BINARY_BODIES = {"api.check_upload"}
+
+
+def openapi_document(app: Flask) -> dict[str, Any]:
+    schemas: dict[str, Any] = {}
+
+    def json_of(body_type: Any) -> dict[str, Any]:
+        schema = TypeAdapter(body_type).json_schema(ref_template="#/components/schemas/{model}")
+        schemas.update(schema.pop("$defs", {}))
+        return {"application/json": {"schema": schema}}
+
+    paths = {}
+    for rule in app.url_map.iter_rules():
+        if not rule.endpoint.startswith("api."):
+            continue
+        view = app.view_functions[rule.endpoint]
+        operation: dict[str, Any] = {
+            "operationId": view.__name__,
+            "summary": view.__doc__,
+            "security": [{"key": []}] if rule.rule.startswith("/v1/") else [],
+            "responses": {
+                "200": {"description": "The answer.", "content": json_of(get_type_hints(view)["return"])},
+                "default": {"description": "The request failed.", "content": json_of(ErrorResponse)},
+            },
+        }
+        if rule.endpoint in _JSON_BODIES:
+            operation["requestBody"] = {"required": True, "content": json_of(_JSON_BODIES[rule.endpoint])}
+        elif rule.endpoint in _BINARY_BODIES:
+            operation["requestBody"] = {"required": True, "content": {"application/octet-stream": {}}}
+        paths[rule.rule] = {method.lower(): operation for method in {"GET", "POST"} & (rule.methods or set())}
+    return {
+        "openapi": "3.1.0",
+        "info": {"title": "Chromatell", "version": version("chromatell")},
+        "paths": paths,
+        "components": {"schemas": schemas, "securitySchemes": {"key": {"type": "http", "scheme": "bearer"}}},
+    }

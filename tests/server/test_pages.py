@@ -1,0 +1,119 @@
+import io
+import re
+import subprocess
+import sys
+
+import pytest
+import requests
+from PIL import Image
+
+from chromatell_server.app import create_app
+from chromatell_server.dashboard import PAGE_SIZE
+from chromatell_store import accounts, flagged
+from chromatell_store.settings import Settings
+from tests.support.pictures import camera_jpeg, generated_jpeg
+from tests.support.service import environment
+
+
+def csrf_token(page):
+    return re.search(r'name="csrf_token" value="([^"]+)"', page.text)[1]
+
+
+def submit(client, url, **fields):
+    return client.post(url, data={"csrf_token": csrf_token(client.get(url)), **fields})
+
+
+@pytest.fixture
+def admin(service):
+    with requests.Session() as client:
+        submit(client, f"{service.url}/admin/sign-in", username="Admin ", password=service.password)
+        yield client
+
+
+@pytest.fixture
+def client(redis_url, database_url, database):
+    """The application in this process, on empty stores."""
+    with database.begin() as session:
+        accounts.set_password(session, "admin", "password")
+    return create_app(Settings(redis_url=redis_url, database_url=str(database_url))).test_client()
+
+
+def test_flagged_images_are_listed_for_an_admin_alone(service, host, admin):
+    marked_up = host.add("/%3Cb%3E", generated_jpeg(200)).replace("%3Cb%3E", "<b>")
+    likely, plain = service.check(f"{marked_up}?sig=secret", host.add("/plain", camera_jpeg(200)))
+    path = f"/admin/images/{likely['sha256']}"
+
+    listing = admin.get(f"{service.url}/admin").text
+    assert f'href="{path}"' in listing
+    assert f"Score {likely['score']:.2f}" in listing
+    assert plain["sha256"] not in listing
+    page = admin.get(service.url + path).text
+    assert "/&lt;b&gt;</code>" in page
+    assert "secret" not in page + service.output
+    assert Image.open(io.BytesIO(admin.get(f"{service.url}{path}/preview").content)).size == (480, 360)
+    for private in ("/admin", "/admin/", path, f"{path}/preview"):
+        assert "/admin/sign-in" in requests.get(service.url + private).url
+
+
+def test_an_invitation_gives_one_working_key(service, admin):
+    token = re.search(r'/invite#([\w-]+)"', submit(admin, f"{service.url}/").text)[1]
+    first, second = (requests.post(f"{service.url}/pair", json={"token": token}) for _ in range(2))
+    headers = {"Authorization": f"Bearer {first.json()['key']}"}
+    assert requests.get(f"{service.url}/v1/key", headers=headers).json() == {"name": "Extension"}
+    assert second.status_code == 410
+
+
+def test_a_visitor_cannot_invite(client):
+    response = client.post("/", data={"csrf_token": csrf_token(client.get("/admin/sign-in"))})
+    assert response.location.startswith("/admin/sign-in")
+
+
+def test_signing_in_takes_the_password_and_the_forms_token(client):
+    assert submit(client, "/admin/sign-in", username="admin", password="wrong").status_code == 403
+    assert (
+        client.post("/admin/sign-in", data={"username": "admin", "password": "password"}).status_code == 400
+    )
+    assert client.get("/admin").status_code == 302
+
+
+def test_signing_out(client):
+    submit(client, "/admin/sign-in", username="admin", password="password")
+    client.post("/admin/sign-out", data={"csrf_token": csrf_token(client.get("/admin"))})
+    assert client.get("/admin").status_code == 302
+
+
+@pytest.mark.parametrize(
+    ("asked", "given"),
+    [("/", "/"), ("//away.test", "/admin"), ("/\\away.test", "/admin"), ("http://away.test", "/admin")],
+)
+def test_signing_in_leads_only_to_our_own_pages(client, asked, given):
+    assert (
+        submit(client, f"/admin/sign-in?next={asked}", username="admin", password="password").location
+        == given
+    )
+
+
+def test_the_list_is_paged_newest_first(client, database):
+    hashes = [f"{number:064}" for number in range(PAGE_SIZE + 2)]
+    with database.begin() as session:
+        for sha256 in hashes:
+            judgement = {"sha256": sha256, "verdict": "likely", "score": 0.9, "evidence": [], "model": "one"}
+            flagged.record(session, judgement, None, bytes)
+    submit(client, "/admin/sign-in", username="admin", password="password")
+    pages = [re.findall(r'images/(\d{64})"', client.get(f"/admin?page={n}").text) for n in (1, 2)]
+    assert pages == [hashes[:1:-1], hashes[1::-1]]
+
+
+def test_health_follows_redis(client, redis):
+    assert client.get("/healthz").json == {"status": "ok"}
+    redis.shutdown(nosave=True)
+    response = client.get("/healthz")
+    assert (response.status_code, response.json["error"]["code"]) == (503, "unavailable")
+
+
+def test_the_api_process_loads_no_model(redis_url, database_url):
+    script = (
+        "import sys, chromatell_server.app as a; a.create_app(); print({'numpy', 'PIL'} & set(sys.modules))"
+    )
+    env = environment(redis_url=redis_url, database_url=database_url)
+    assert subprocess.check_output([sys.executable, "-c", script], env=env, text=True) == "set()\n"
