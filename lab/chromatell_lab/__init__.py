@@ -1,0 +1,1 @@
+"""Training and evaluation. The `chromatell` command loads this package on demand."""
