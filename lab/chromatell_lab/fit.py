@@ -18,7 +18,7 @@ from chromatell.svm import Svm, standardise
 from chromatell_lab.table import Table
 
 FOLDS = 5
-DIMENSIONS = 192
+DIMENSIONS = 128  # more do no better out of fold
 # Fitting takes time by the square of the rows, and the model file grows with them.
 SEARCH_ROWS = 6_000
 FIT_ROWS = 24_000
@@ -31,7 +31,7 @@ class SvmSettings:
     whitening: float  # 0 keeps the principal components' variances, 1 makes them equal
 
 
-GRID = [SvmSettings(*values) for values in product((0.3, 1, 3), (0.5, 1, 2), (0.5, 1))]
+GRID = [SvmSettings(*values) for values in product((0.3, 1, 3), (0.5, 1, 2), (0, 0.5))]
 
 
 def fit_svm(table: Table, settings: SvmSettings, most_rows: int = FIT_ROWS) -> Svm:

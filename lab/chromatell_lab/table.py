@@ -32,6 +32,7 @@ class Table:
     short_side: NDArray[np.int_]
     is_original: NDArray[np.bool_]
     generated: NDArray[np.bool_]
+    is_face: NDArray[np.bool_]
     repository: NDArray[np.str_]
 
     def __len__(self) -> int:
@@ -48,7 +49,7 @@ def build_table(sources: list[Source], settings: FeatureSettings, cache: Path) -
     rows = []
     with tqdm(total=sum(len(source.files) for source in sources), desc="Features", unit="image") as progress:
         for source, described in zip(sources, Parallel(-1, return_as="generator")(jobs), strict=True):
-            rows += [(*row, source.generated, source.repository) for row in described]
+            rows += [(*row, source.generated, source.is_faces, source.repository) for row in described]
             progress.update(len(source.files))
     return Table(*map(np.array, zip(*rows, strict=True)))
 

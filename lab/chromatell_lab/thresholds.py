@@ -8,7 +8,8 @@ from chromatell.model import SizeBand
 from chromatell_lab.renditions import SIDE_RANGES
 from chromatell_lab.table import Table
 
-FALSE_ALARM_RATE = 0.01
+FALSE_ALARM_RATE = 0.01  # holds for originals and for feed copies, which score differently
+FACE_FALSE_ALARM_RATE = 0.02  # Real faces score high, and would bear most of the 1% without their own limit.
 MISS_RATE = 0.10  # the share of generated images that may be called `no_signs`
 FEWEST_ROWS = 20  # of each class; a size with fewer is judged with the next smaller one
 
@@ -30,9 +31,16 @@ def size_bands(table: Table, scores: Floats) -> list[SizeBand]:
 
 def _band(min_side: int, table: Table, scores: Floats) -> SizeBand:
     real, generated = scores[~table.generated], scores[table.generated]
-    # Originals and feed copies score differently, and the limit on false alarms must hold for each.
-    kinds = [scores[~table.generated & rows] for rows in (table.is_original, ~table.is_original)]
-    upper = max(np.quantile(kind, 1 - FALSE_ALARM_RATE, method="higher") for kind in kinds if len(kind))
+    limits = [
+        (table.is_original, FALSE_ALARM_RATE),
+        (~table.is_original, FALSE_ALARM_RATE),
+        (table.is_face, FACE_FALSE_ALARM_RATE),
+    ]
+    upper = max(
+        np.quantile(of_kind, 1 - rate, method="higher")
+        for rows, rate in limits
+        if len(of_kind := scores[rows & ~table.generated])
+    )
     lower = np.quantile(generated, MISS_RATE)
     if lower > upper:  # The classes lie apart: use the middle of the gap, which is safer for both.
         lower = upper = (lower + upper) / 2

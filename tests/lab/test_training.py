@@ -21,8 +21,8 @@ from tests.support.service import run_command
 SETTINGS = SvmSettings(c=10, gamma=1, whitening=0)
 
 
-def table_of(features, generated, repository="one", short_side=100, is_original=False):
-    columns = np.broadcast_arrays(short_side, is_original, generated, repository)
+def table_of(features, generated, repository="one", short_side=100, is_original=False, is_face=False):
+    columns = np.broadcast_arrays(short_side, is_original, generated, is_face, repository)
     return Table(np.asarray(features, np.float32), *columns)
 
 
@@ -60,17 +60,18 @@ def test_what_tells_only_the_repository_earns_nothing_out_of_fold():
     assert np.mean((out_of_fold_margins(table, SETTINGS) > 0) == table.generated) < 0.7
 
 
-def test_false_alarms_are_held_for_each_size_and_for_originals():
+@pytest.mark.parametrize(("kind", "limit"), [("is_original", 0.01), ("is_face", 0.02)])
+def test_false_alarms_are_held_for_each_size_and_kind(kind, limit):
     rng = np.random.default_rng(0)
-    generated, large, original = rng.random((3, 20_000)) < [[0.5], [0.5], [0.1]]
-    scores = rng.normal(0.3 + 0.1 * generated + 0.1 * large + 0.1 * original, 0.1)
+    generated, large, of_kind = rng.random((3, 20_000)) < [[0.5], [0.5], [0.1]]
+    scores = rng.normal(0.3 + 0.1 * generated + 0.1 * large + 0.1 * of_kind, 0.1)
     table = table_of(
-        np.empty((20_000, 0)), generated, short_side=np.where(large, 700, 100), is_original=original
+        np.empty((20_000, 0)), generated, short_side=np.where(large, 700, 100), **{kind: of_kind}
     )
     bands = size_bands(table, scores)
     assert [band.min_side for band in bands] == [96, 640]
     for band, of_size in zip(bands, (~large, large), strict=True):
-        assert 0.005 < np.mean(scores[of_size & ~generated & original] > band.upper) <= 0.01
+        assert limit / 2 < np.mean(scores[of_size & ~generated & of_kind] > band.upper) <= limit
         assert np.mean(scores[of_size & generated] < band.lower) == pytest.approx(0.1, abs=0.001)
 
 
