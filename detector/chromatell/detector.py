@@ -3,6 +3,8 @@
 from functools import lru_cache
 from pathlib import Path
 
+import numpy as np
+
 from chromatell.decode import Picture, decode
 from chromatell.features.extract import extract, is_flat
 from chromatell.files import sha256_of
@@ -18,11 +20,20 @@ def why_unscorable(picture: Picture) -> Evidence | None:
     return FLAT if is_flat(picture) else None
 
 
+def _keep_freed_memory() -> None:
+    """Once glibc has seen a block this large freed, it reuses smaller ones and does not unmap them.
+
+    Otherwise a third of a check goes on page faults for its temporary arrays.
+    """
+    np.empty(30 << 20, np.uint8)
+
+
 class Detector:
     """A loaded model. Threads may share one."""
 
     def __init__(self, model_path: Path) -> None:
         self.model, self.version = read_model(model_path)
+        _keep_freed_memory()
 
     def judge(self, data: bytes) -> Judgement:
         picture = decode(data)

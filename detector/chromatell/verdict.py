@@ -15,8 +15,8 @@ def decide(score: float, band: SizeBand) -> tuple[Verdict, list[Evidence]]:
         # No sample can show that the rate is zero, so the text never says so.
         wrong = max(1, round(100 * band.false_alarm_rate))
         rates = (
-            f"At this size, the check wrongly flags about {wrong} in 100 "
-            f"human-made images, and catches about {100 * band.recall:.0f} in 100 generated ones."
+            f"At this size, the check wrongly flags about {wrong} in 100 human-made images "
+            f"(more among portraits), and catches about {100 * band.recall:.0f} in 100 generated ones."
         )
         return "likely", [Evidence(code="high_score", text=finding), Evidence(code="error_rates", text=rates)]
     if score < band.lower:

@@ -3,6 +3,7 @@
 import logging
 import threading
 from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor
 from functools import cache
 
 from chromatell.detector import Detector
@@ -32,8 +33,8 @@ class Checker:
         self._detector = Detector(settings.model)
         self._settings = settings
         self._per_thread = threading.local()
-        # A process is one core's worth of work, and memory for one decoded image.
-        self._core = threading.Lock()
+        # One thread decodes and scores, so a process takes one core and one decoded image's memory.
+        self._core = ThreadPoolExecutor(1)
 
     def check_url(self, ticket_key: str, url: str) -> None:
         if not hasattr(self._per_thread, "fetcher"):
@@ -61,15 +62,13 @@ class Checker:
 
     def _judge(self, ticket_key: str, data: bytes, url: str | None) -> None:
         def preview() -> bytes:
-            with self._core:
-                return make_preview(data)
+            return self._core.submit(make_preview, data).result()
 
         sha256, model = sha256_of(data), self._detector.version
         with self._cache.scoring_lock(sha256, model):
             judgement = self._cache.judgement(sha256, model)
             if judgement is None:
-                with self._core:
-                    judgement = self._detector.judge(data)
+                judgement = self._core.submit(self._detector.judge, data).result()
             with self._database.begin() as session:
                 flagged.record(session, judgement, url, preview)
             self._cache.finish(ticket_key, judgement)
