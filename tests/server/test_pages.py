@@ -1,7 +1,10 @@
 import io
+import json
 import re
 import subprocess
 import sys
+import zipfile
+from importlib.metadata import version
 
 import pytest
 import requests
@@ -117,3 +120,9 @@ def test_the_api_process_loads_no_model(redis_url, database_url):
     )
     env = environment(redis_url=redis_url, database_url=database_url)
     assert subprocess.check_output([sys.executable, "-c", script], env=env, text=True) == "set()\n"
+
+
+def test_the_first_page_offers_the_extension_to_anyone(client):
+    assert 'href="/extension.zip"' in client.get("/").text
+    manifest = zipfile.ZipFile(io.BytesIO(client.get("/extension.zip").data)).read("manifest.json")
+    assert json.loads(manifest)["version"] == version("chromatell")
