@@ -10,14 +10,6 @@ from chromatell.features.fid import Floats
 _OUTLIER_LIMIT = 5  # deviations; one wild feature must not swamp the distance
 
 
-def squared_distances(a: Floats, b: Floats, b_norms: Floats | None = None) -> Floats:
-    distances: Floats = a @ b.T
-    distances *= -2
-    distances += _norms(a)[:, None]
-    distances += _norms(b) if b_norms is None else b_norms
-    return distances
-
-
 def _norms(rows: Floats) -> Floats:
     norms: Floats = np.einsum("ij,ij->i", rows, rows)
     return norms
@@ -41,8 +33,10 @@ class Svm:
     def margins(self, features: Floats) -> Floats:
         """Give each row's signed distance from the boundary, positive on the generated side."""
         points = standardise(features, self.mean, self.deviation) @ self.projection
-        kernel = np.exp(-squared_distances(points, self.support_vectors, self._support_norms))
-        margins: Floats = kernel @ self.weights + self.intercept
+        squared_distances = (
+            _norms(points)[:, None] - 2 * (points @ self.support_vectors.T) + self._support_norms
+        )
+        margins: Floats = np.exp(-squared_distances) @ self.weights + self.intercept
         return margins
 
     @cached_property

@@ -30,11 +30,11 @@ def require_key() -> None:
     # A browser's preflight carries no credentials.
     if not request.path.startswith("/v1/") or request.method == "OPTIONS":
         return
-    credentials = request.authorization
-    if credentials and credentials.type == "bearer":
-        key = request.headers["Authorization"].partition(" ")[2].strip()  # A chosen key may hold "=".
+    # Not `request.authorization`, which takes a key that holds "=" for parameters.
+    scheme, _, key = request.headers.get("Authorization", "").partition(" ")
+    if scheme.lower() == "bearer":
         with services().database() as session:
-            g.key_name = keys.key_name(session, key)
+            g.key_name = keys.key_name(session, key.strip())
     if not g.get("key_name"):
         raise ApiError(401, "unauthorized", "Send a valid API key, as `Authorization: Bearer KEY`.")
 
@@ -50,9 +50,8 @@ def check_urls() -> ChecksResponse:
 @api.post("/v1/images")
 def check_upload() -> Result:
     """Check the image that is the request's body."""
-    request.max_content_length = (
-        MAX_BYTES + 1
-    )  # A chunked body is cut there, and the worker must see it is over.
+    # A chunked body is cut at the limit, so it takes one byte more for the worker to see that it is over.
+    request.max_content_length = MAX_BYTES + 1
     return _result(None, services().checks.check_upload(request.get_data()))
 
 

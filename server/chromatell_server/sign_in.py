@@ -19,7 +19,6 @@ login_manager.login_message = None
 class User(UserMixin):  # type: ignore[misc]
     def __init__(self, account: Account) -> None:
         self.id = account.session_id
-        self.name = account.name
 
 
 def _load_user(session_id: str) -> User | None:

@@ -6,11 +6,9 @@ from functools import cache
 from pathlib import Path
 
 from flask import Blueprint, Response, render_template, send_file, url_for
-from flask.typing import ResponseReturnValue
-from flask_login import current_user
+from flask_login import login_required
 
 from chromatell_server.services import services
-from chromatell_server.sign_in import login_manager
 from chromatell_store import keys
 
 welcome = Blueprint("welcome", __name__)
@@ -26,9 +24,8 @@ def first_page() -> str:
 
 
 @welcome.post("/")
-def make_invitation() -> ResponseReturnValue:
-    if not current_user.is_authenticated:
-        return login_manager.unauthorized()  # type: ignore[no-any-return]
+@login_required  # type: ignore[untyped-decorator]
+def make_invitation() -> str:
     with services().database.begin() as session:
         token = keys.create_invitation(session)
     # A fragment is never sent to a server, so the token stays out of logs.

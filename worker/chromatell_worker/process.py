@@ -12,7 +12,7 @@ from rq.serializers import JSONSerializer
 from rq.timeouts import TimerDeathPenalty
 from threadpoolctl import threadpool_limits
 
-from chromatell_store.checks import Priority, queues
+from chromatell_store.checks import Priority
 from chromatell_worker.jobs import checker
 
 log = logging.getLogger(__name__)
@@ -29,7 +29,7 @@ class ThreadWorker(SimpleWorker):
     max_connection_wait_time = 2  # RQ would back off for up to a minute after Redis was away.
 
     def __init__(self, redis: Redis, names: tuple[Priority, ...], stopping: threading.Event) -> None:
-        super().__init__([queues(redis)[name] for name in names], connection=redis, serializer=JSONSerializer)
+        super().__init__(list(names), connection=redis, serializer=JSONSerializer)
         self._stopping = stopping
 
     def dequeue_job_and_maintain_ttl(
