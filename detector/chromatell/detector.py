@@ -10,7 +10,9 @@ from chromatell.features.extract import extract, is_flat
 from chromatell.files import sha256_of
 from chromatell.limits import MIN_SIDE
 from chromatell.model import read_model
+from chromatell.provenance import read_provenance
 from chromatell.report import Evidence, Judgement, Verdict
+from chromatell.trust import read_trust_anchors, version_with_anchors
 from chromatell.verdict import FLAT, TOO_SMALL, decide
 
 
@@ -31,8 +33,10 @@ def _keep_freed_memory() -> None:
 class Detector:
     """A loaded model. Threads may share one."""
 
-    def __init__(self, model_path: Path) -> None:
-        self.model, self.version = read_model(model_path)
+    def __init__(self, model_path: Path, trust_anchors: Path | None = None) -> None:
+        self.model, model_version = read_model(model_path)
+        self._trust_anchors = read_trust_anchors(trust_anchors)
+        self.version = version_with_anchors(model_version, self._trust_anchors)
         _keep_freed_memory()
 
     def judge(self, data: bytes) -> Judgement:
@@ -44,11 +48,18 @@ class Detector:
             features = extract(picture, self.model.features)
             score = round(float(self.model.scores(features[None])[0]), 5)
             verdict, evidence = decide(score, self.model.band_for(picture.short_side))
+        findings = read_provenance(data, self._trust_anchors)
+        verdict, evidence = findings.with_pixels(verdict, evidence)
         return Judgement(
-            sha256=sha256_of(data), verdict=verdict, score=score, evidence=evidence, model=self.version
+            sha256=sha256_of(data),
+            verdict=verdict,
+            score=score,
+            evidence=evidence,
+            model=self.version,
+            provenance=findings.provenance,
         )
 
 
 @lru_cache(maxsize=4)
-def load_detector(model_path: Path) -> Detector:
-    return Detector(model_path)
+def load_detector(model_path: Path, trust_anchors: Path | None = None) -> Detector:
+    return Detector(model_path, trust_anchors)

@@ -7,6 +7,8 @@ from typing_extensions import TypedDict
 
 Verdict = Literal["declared", "likely", "unsure", "no_signs"]
 FLAGGED: frozenset[Verdict] = frozenset({"declared", "likely"})
+Claim = Literal["made", "edited", "neither"]
+Signature = Literal["trusted", "signed", "unsigned", "tampered"]
 
 
 class Evidence(TypedDict):
@@ -14,6 +16,15 @@ class Evidence(TypedDict):
 
     code: str
     text: str
+
+
+class Provenance(TypedDict):
+    """What a file's metadata says of AI. `signer` is only a claimed name unless `signature` is `trusted`."""
+
+    claim: Claim
+    signature: Signature
+    signer: str | None
+    tool: str | None
 
 
 class Judgement(TypedDict):
@@ -24,6 +35,7 @@ class Judgement(TypedDict):
     score: float | None
     evidence: list[Evidence]
     model: str
+    provenance: Provenance | None
 
 
 @final

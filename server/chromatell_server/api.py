@@ -4,7 +4,7 @@ from flask import Blueprint, g, request
 from sqlalchemy import select
 
 from chromatell.limits import MAX_BYTES
-from chromatell_server.badges import BADGES
+from chromatell_server.badges import badge_for
 from chromatell_server.errors import ApiError
 from chromatell_server.schemas import (
     ChecksRequest,
@@ -88,4 +88,5 @@ def _result(url: str | None, outcome: Outcome) -> Result:
         return PendingResult(url=url, status="pending", input=url)
     if isinstance(outcome, Failed):
         return FailedResult(url=url, status="failed", input=url, error=outcome.error)
-    return DoneResult(url=url, status="done", input=url, **outcome, badge=BADGES[outcome["verdict"]])
+    badge = badge_for(outcome["verdict"], outcome["provenance"])
+    return DoneResult(url=url, status="done", input=url, **outcome, badge=badge)

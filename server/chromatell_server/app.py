@@ -8,6 +8,7 @@ from flask_cors import CORS
 from flask_wtf.csrf import CSRFProtect
 
 from chromatell.files import model_version
+from chromatell.trust import read_trust_anchors, version_with_anchors
 from chromatell_server.api import api
 from chromatell_server.dashboard import dashboard
 from chromatell_server.errors import register_error_handlers
@@ -36,7 +37,8 @@ def create_app(settings: Settings | None = None) -> Flask:
     redis = connect(settings.redis_url)
     database = open_database(settings.database)
     app = Flask(__name__)
-    checks = Checks(redis, model_version(settings.model.read_bytes()))
+    anchors = read_trust_anchors(settings.trust_anchors)
+    checks = Checks(redis, version_with_anchors(model_version(settings.model.read_bytes()), anchors))
     app.extensions["chromatell"] = Services(redis, checks, database)
     with database.begin() as session:
         app.secret_key = accounts.cookie_secret(session)

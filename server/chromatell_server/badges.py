@@ -4,7 +4,7 @@ from typing import Literal
 
 from typing_extensions import TypedDict
 
-from chromatell.report import Verdict
+from chromatell.report import Provenance, Verdict
 
 
 class Badge(TypedDict):
@@ -15,7 +15,10 @@ class Badge(TypedDict):
 
 BADGES: dict[Verdict, Badge] = {
     "declared": Badge(
-        text="Labelled AI", tone="alert", explanation="The file's own metadata says that AI made it."
+        text="Labelled AI, unverified",
+        tone="alert",
+        explanation="The file itself says that AI made it. "
+        "This is an unverified claim, which anyone could have added.",
     ),
     "likely": Badge(
         text="Likely AI",
@@ -31,3 +34,17 @@ BADGES: dict[Verdict, Badge] = {
         explanation="No patterns typical of AI generators were found. That does not prove who made it.",
     ),
 }
+
+
+def badge_for(verdict: Verdict, provenance: Provenance | None) -> Badge:
+    """Only a trusted signer is named, since anyone can sign under any name."""
+    badge = BADGES[verdict].copy()
+    if provenance is None:
+        return badge
+    if verdict == "declared" and provenance["signature"] == "trusted":
+        signer = provenance["signer"] or "a trusted signer"
+        badge["text"] = f"Labelled AI by {signer}"
+        badge["explanation"] = f"The file carries a verified statement from {signer} that AI made it."
+    elif provenance["claim"] == "edited" and provenance["signature"] != "tampered":
+        badge["explanation"] += " The file itself says that AI was used on it."
+    return badge

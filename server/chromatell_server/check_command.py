@@ -18,7 +18,7 @@ from chromatell.detector import Detector
 from chromatell.errors import CheckError
 from chromatell.files import images_in, read_image
 from chromatell.report import Failure, Report
-from chromatell_server.badges import BADGES
+from chromatell_server.badges import badge_for
 from chromatell_store.settings import Settings, usable_cores
 from chromatell_worker.fetch import Fetcher
 
@@ -31,7 +31,7 @@ class FailedInput(TypedDict):
 
 def check_inputs(inputs: Iterable[str], settings: Settings, as_json: bool) -> bool:
     """Print a line for each image, in order, and tell whether all got a verdict."""
-    detector = Detector(settings.model)
+    detector = Detector(settings.model, settings.trust_anchors)
 
     def check(name: str) -> Report | FailedInput:
         try:
@@ -72,6 +72,7 @@ def _in_words(result: Report | FailedInput) -> str:
     name = click.format_filename(result["input"] or "")
     if "error" in result:
         return f"{name}: error: {result['error']['message']}"
-    score = "" if result["score"] is None else f" (score {result['score']:.2f})"
+    score = "" if result["score"] is None else f" (pixel score {result['score']:.2f})"
     reasons = "".join(f"\n  {evidence['text']}" for evidence in result["evidence"])
-    return f"{name}: {BADGES[result['verdict']]['text']}{score}{reasons}"
+    badge = badge_for(result["verdict"], result["provenance"])
+    return f"{name}: {badge['text']}{score}{reasons}"

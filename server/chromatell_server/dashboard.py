@@ -5,7 +5,7 @@ import math
 from flask import Blueprint, Response, abort, render_template, request
 from flask_login import login_required
 
-from chromatell_server.badges import BADGES
+from chromatell_server.badges import badge_for
 from chromatell_server.services import services
 from chromatell_store import flagged
 from chromatell_store.tables import FlaggedImage
@@ -13,7 +13,7 @@ from chromatell_store.tables import FlaggedImage
 PAGE_SIZE = 48
 dashboard = Blueprint("dashboard", __name__, url_prefix="/admin")
 dashboard.before_request(login_required(lambda: None))
-dashboard.add_app_template_global(BADGES, "badges")  # type: ignore[arg-type]
+dashboard.add_app_template_global(badge_for)
 
 
 @dashboard.get("", strict_slashes=False)

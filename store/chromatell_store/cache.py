@@ -14,6 +14,8 @@ from redis.lock import Lock
 from chromatell.errors import SetupError
 from chromatell.report import Failure, Judgement
 
+# Part of the keys. Raise it when the same model would judge a file differently, or in another shape.
+JUDGEMENT_FORMAT = 2
 CHECK_DEADLINE = 60  # seconds from asking until a check counts as lost
 DONE_TTL = 10 * 60
 JUDGEMENT_TTL = 7 * 24 * 3600
@@ -37,7 +39,7 @@ def connect(url: str | None) -> Redis:
 
 
 def judgement_key(sha256: str, model: str) -> str:
-    return f"chromatell:judgement:{model}:{sha256}"
+    return f"chromatell:judgement:{JUDGEMENT_FORMAT}:{model}:{sha256}"
 
 
 class Cache:

@@ -14,7 +14,7 @@ from rq.serializers import JSONSerializer
 
 from chromatell.files import sha256_of
 from chromatell.report import Failure, Judgement
-from chromatell_store.cache import CHECK_DEADLINE, Cache, Ticket
+from chromatell_store.cache import CHECK_DEADLINE, JUDGEMENT_FORMAT, Cache, Ticket
 
 Priority = Literal["user", "feed"]  # in the order that workers take them
 
@@ -50,7 +50,7 @@ class Checks:
         self._cache = Cache(redis)
         self._queues = queues(redis)
         # With the version in the key, a new model is asked at once, not when the old tickets expire.
-        self._prefix = f"chromatell:ticket:{model_version}"
+        self._prefix = f"chromatell:ticket:{JUDGEMENT_FORMAT}:{model_version}"
 
     def check_urls(self, urls: list[str], priority: Priority, wait: float) -> list[Outcome]:
         keys = [f"{self._prefix}:url:{sha256_of(url.encode())}" for url in urls]

@@ -26,6 +26,7 @@ def record(session: Session, judgement: Judgement, url: str | None, preview: Cal
     image.score = judgement["score"]
     image.evidence = judgement["evidence"]
     image.model = judgement["model"]
+    image.provenance = judgement["provenance"]
     image.last_seen = now()
     session.add(image)
 

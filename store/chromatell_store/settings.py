@@ -13,6 +13,7 @@ from sqlalchemy.exc import ArgumentError
 
 from chromatell.errors import SetupError
 from chromatell.files import SHIPPED_MODEL
+from chromatell.trust import read_trust_anchors
 
 PREFIX = "CHROMATELL_"
 
@@ -33,6 +34,7 @@ class Settings(BaseSettings):
     redis_url: str | None = None
     database_url: str | None = None
     model: FilePath = SHIPPED_MODEL
+    trust_anchors: FilePath | None = None
     fetch_allow: Annotated[list[IPvAnyNetwork], NoDecode] = []
     fetch_timeout: float = Field(15, gt=0, le=20)
 
@@ -40,6 +42,15 @@ class Settings(BaseSettings):
     @classmethod
     def _split_networks(cls, value: object) -> object:
         return value.replace(",", " ").split() if isinstance(value, str) else value
+
+    @field_validator("trust_anchors")
+    @classmethod
+    def _parse_trust_anchors(cls, path: Path | None) -> Path | None:
+        try:
+            read_trust_anchors(path)
+        except SetupError as error:
+            raise ValueError(error) from error
+        return path
 
     @field_validator("redis_url")
     @classmethod

@@ -5,7 +5,7 @@ from datetime import UTC, datetime
 from sqlalchemy import JSON, MetaData, String
 from sqlalchemy.orm import DeclarativeBase, Mapped, mapped_column
 
-from chromatell.report import Evidence, Verdict
+from chromatell.report import Evidence, Provenance, Verdict
 
 
 def now() -> datetime:
@@ -33,6 +33,7 @@ class FlaggedImage(Base):
     score: Mapped[float | None]
     evidence: Mapped[list[Evidence]] = mapped_column(JSON)
     model: Mapped[str]
+    provenance: Mapped[Provenance | None] = mapped_column(JSON(none_as_null=True))
     url: Mapped[str | None]  # without its query, which may hold a signature
     preview: Mapped[bytes | None] = mapped_column(deferred=True)  # WebP
     first_seen: Mapped[datetime] = mapped_column(default=now)

@@ -18,7 +18,7 @@ def test_a_path_and_its_bytes_get_the_same_report_whatever_the_name(tmp_path):
     path = tmp_path / "really-a-jpeg.png"
     path.write_bytes(data)
     report = chromatell.check(path)
-    assert list(report) == ["input", "sha256", "verdict", "score", "evidence", "model"]
+    assert list(report) == ["input", "sha256", "verdict", "score", "evidence", "model", "provenance"]
     assert report["sha256"] == hashlib.sha256(data).hexdigest()
     assert 0 < report["score"] < 1
     assert report == chromatell.check(data) | {"input": str(path)}

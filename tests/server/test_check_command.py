@@ -31,5 +31,5 @@ def test_plain_output_gives_the_verdict_and_its_reasons(tmp_path, model_path):
     (tmp_path / "a").write_bytes(generated_jpeg(1))
     done = run_command("check", tmp_path / "a", "--model", model_path)
     assert done.returncode == 0
-    assert done.stdout.startswith(f"{tmp_path}/a: Likely AI (score 0.")
+    assert done.stdout.startswith(f"{tmp_path}/a: Likely AI (pixel score 0.")
     assert "wrongly flags about 1 in 100" in done.stdout

@@ -48,7 +48,7 @@ def test_flagged_images_are_listed_for_an_admin_alone(service, host, admin):
 
     listing = admin.get(f"{service.url}/admin").text
     assert f'href="{path}"' in listing
-    assert f"Score {likely['score']:.2f}" in listing
+    assert f"Pixel score {likely['score']:.2f}" in listing
     assert plain["sha256"] not in listing
     page = admin.get(service.url + path).text
     assert "/&lt;b&gt;</code>" in page
@@ -101,7 +101,7 @@ def test_the_list_is_paged_newest_first(client, database):
     with database.begin() as session:
         for sha256 in hashes:
             judgement = {"sha256": sha256, "verdict": "likely", "score": 0.9, "evidence": [], "model": "one"}
-            flagged.record(session, judgement, None, bytes)
+            flagged.record(session, judgement | {"provenance": None}, None, bytes)
     submit(client, "/admin/sign-in", username="admin", password="password")
     pages = [re.findall(r'images/(\d{64})"', client.get(f"/admin?page={n}").text) for n in (1, 2)]
     assert pages == [hashes[:1:-1], hashes[1::-1]]

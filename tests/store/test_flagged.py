@@ -5,7 +5,7 @@ def see(database, verdict, url):
     """Record a sighting of one image, and give all records as (URL, preview)."""
     judgement = {"sha256": "a" * 64, "verdict": verdict, "score": 0.9, "evidence": [], "model": "one"}
     with database.begin() as session:
-        flagged.record(session, judgement, url, lambda: b"preview")
+        flagged.record(session, judgement | {"provenance": None}, url, lambda: b"preview")
         return [(image.url, image.preview) for image in flagged.newest(session, 10, 0)]
 
 

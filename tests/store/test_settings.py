@@ -12,6 +12,8 @@ from chromatell_store.settings import load_settings
         ("REDIS_URL", "localhost:6379"),
         ("DATABASE_URL", "chromatell.db"),
         ("MODEL", "no-such-model.npz"),
+        ("TRUST_ANCHORS", "no-such-list.pem"),
+        ("TRUST_ANCHORS", __file__),
     ],
 )
 def test_a_bad_setting_names_its_variable(monkeypatch, name, value):

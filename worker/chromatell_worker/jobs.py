@@ -30,7 +30,7 @@ class Checker:
         self.redis = connect(settings.redis_url)
         self._cache = Cache(self.redis)
         self._database = open_database(settings.database)
-        self._detector = Detector(settings.model)
+        self._detector = Detector(settings.model, settings.trust_anchors)
         self._settings = settings
         self._per_thread = threading.local()
         # One thread decodes and scores, so a process takes one core and one decoded image's memory.
