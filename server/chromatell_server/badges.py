@@ -15,7 +15,7 @@ class Badge(TypedDict):
 
 BADGES: dict[Verdict, Badge] = {
     "declared": Badge(
-        text="Labelled AI, unverified",
+        text="Unverified AI label",  # A narrow image cuts the text short, so the doubt comes first.
         tone="alert",
         explanation="The file itself says that AI made it. "
         "This is an unverified claim, which anyone could have added.",

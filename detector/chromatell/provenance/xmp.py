@@ -1,5 +1,6 @@
 """The XMP properties that label an image as AI's."""
 
+import re
 from xml.etree.ElementTree import Element, ParseError
 
 from defusedxml.ElementTree import fromstring
@@ -11,6 +12,8 @@ _IPTC = "{http://iptc.org/std/Iptc4xmpExt/2008-02-29/}"
 SOURCE_TYPE = f"{_IPTC}DigitalSourceType"
 AI_SYSTEM = f"{_IPTC}AISystemUsed"
 AIGC_LABEL = "{http://www.tc260.org.cn/ns/AIGC/1.0/}AIGC"
+# The parser copies a namespace into every name that uses it, so a long one is a bomb.
+_LONG_NAMESPACE = re.compile(rb"""\sxmlns[^=\s]*+\s*+=\s*+("[^"]{200}|'[^']{200})""")
 
 
 def read_xmp(packet: bytes) -> dict[str, str]:
@@ -20,8 +23,11 @@ def read_xmp(packet: bytes) -> dict[str, str]:
     """
     if len(packet) > MAX_TEXT_BYTES or not (b"DigitalSourceType" in packet or b"AIGC" in packet):
         return {}
+    xml = packet[packet.find(b"<") : packet.rfind(b">") + 1]
+    if b"\0" in xml or _LONG_NAMESPACE.search(xml):  # UTF-16 would hide it from the pattern.
+        return {}
     try:
-        root = fromstring(packet[packet.find(b"<") : packet.rfind(b">") + 1], forbid_dtd=True)
+        root = fromstring(xml, forbid_dtd=True)
     except (ParseError, ValueError, LookupError):  # The last is for an unknown encoding.
         return {}
     properties: dict[str, str] = {}
