@@ -10,6 +10,7 @@ from chromatell_server.local_redis import start_redis
 from chromatell_store.cache import connect
 from chromatell_store.database import migrate, open_database
 from tests.support.corpus import write_corpus
+from tests.support.credentials import Authority
 from tests.support.host import Host
 from tests.support.service import Service, run_command, wait_until
 
@@ -32,8 +33,17 @@ def model_path(corpus, tmp_path_factory):
 
 
 @pytest.fixture(scope="session")
-def service(model_path, tmp_path_factory):
-    with Service(tmp_path_factory.mktemp("service"), model=model_path, fetch_allow="127.0.0.1/32") as running:
+def authority():
+    """`service` trusts what this signs."""
+    return Authority()
+
+
+@pytest.fixture(scope="session")
+def service(model_path, authority, tmp_path_factory):
+    folder = tmp_path_factory.mktemp("service")
+    anchors = folder / "anchors.pem"
+    anchors.write_text(authority.pem)
+    with Service(folder, model=model_path, trust_anchors=anchors, fetch_allow="127.0.0.1/32") as running:
         yield running
 
 

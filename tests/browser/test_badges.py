@@ -2,7 +2,8 @@ import pytest
 from playwright.sync_api import expect
 
 from tests.browser.feed import badges, expect_badges_on, image, panel, post, scroll_to, serve_feed
-from tests.support.pictures import generated_jpeg
+from tests.support.credentials import CAPTURED, GENERATED, Authority
+from tests.support.pictures import camera_jpeg, generated_jpeg
 
 SMALL = 'width="200"'
 
@@ -38,6 +39,23 @@ def test_only_pictures_near_the_screen_are_asked_for(open_feed, relay, generated
     expect_badges_on(page, "far")
     assert relay.asked_urls() == {near, photo, far}
     assert {check["priority"] for check in relay.checks()} == {"feed"}
+
+
+def test_a_declared_badge_names_the_signer_or_says_unverified(open_feed, host, authority):
+    files = {
+        "trusted": authority.sign(camera_jpeg(6900), GENERATED),
+        "stranger": Authority().sign(camera_jpeg(6901), GENERATED),
+        "photo": authority.sign(camera_jpeg(6902), CAPTURED),
+    }
+    page = open_feed(*(post(name, host.add(f"/{name}.jpg", data), SMALL) for name, data in files.items()))
+    expect_badges_on(page, "trusted", "stranger")
+    assert sorted(badges(page).all_inner_texts()) == [
+        "Labelled AI by Example Labs",
+        "Unverified AI label",
+    ]
+
+    badges(page).filter(has_text="Unverified").click()
+    expect(panel(page)).to_contain_text("anyone could have added")
 
 
 def test_switch_takes_effect_without_reload_or_moving_the_page(browser, relay, host, generated):

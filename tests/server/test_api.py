@@ -9,25 +9,30 @@ from openapi_spec_validator import validate as validate_openapi
 import chromatell
 from chromatell.limits import MAX_BYTES
 from chromatell_worker.process import THREADS
+from tests.support.credentials import GENERATED
 from tests.support.host import Host
 from tests.support.pictures import camera_jpeg, generated_jpeg
 from tests.support.service import wait_until
 
 
-def test_results_keep_their_order_and_fit_the_openapi_document(service, host, model_path):
+def test_results_keep_their_order_and_fit_the_openapi_document(service, host, model_path, authority):
     data = generated_jpeg(100)
     flagged, plain = host.add("/flagged", data), host.add("/plain", camera_jpeg(100))
     page = host.add("/page", b"<html></html>")
-    urls = [flagged, page, plain, "nonsense", flagged]
+    signed = host.add("/signed", authority.sign(camera_jpeg(100), GENERATED))
+    urls = [flagged, page, plain, "nonsense", flagged, signed]
     results = service.check(*urls)
 
     assert [result["url"] for result in results] == urls
     outcomes = [result.get("verdict") or result["error"]["code"] for result in results]
-    assert outcomes == ["likely", "unsupported_format", "no_signs", "invalid_url", "likely"]
+    assert outcomes == ["likely", "unsupported_format", "no_signs", "invalid_url", "likely", "declared"]
     assert results[0]["badge"]["text"] == "Likely AI"
+    assert results[-1]["badge"]["text"] == "Labelled AI by Example Labs"
+    assert (results[0]["provenance"], results[-1]["provenance"]["signature"]) == (None, "trusted")
     expected = chromatell.check(data, model=model_path)
     assert results[0]["score"] == pytest.approx(expected["score"], abs=1e-4)
-    assert (results[0]["sha256"], results[0]["model"]) == (expected["sha256"], expected["model"])
+    assert results[0]["sha256"] == expected["sha256"]
+    assert results[0]["model"].startswith(f"{expected['model']}+")  # The service has trust anchors.
 
     document = requests.get(f"{service.url}/openapi.json").json()
     validate_openapi(document)

@@ -1,5 +1,6 @@
 import json
 
+from tests.support.credentials import GENERATED
 from tests.support.pictures import camera_jpeg, generated_jpeg
 from tests.support.service import run_command
 
@@ -33,3 +34,11 @@ def test_plain_output_gives_the_verdict_and_its_reasons(tmp_path, model_path):
     assert done.returncode == 0
     assert done.stdout.startswith(f"{tmp_path}/a: Likely AI (pixel score 0.")
     assert "wrongly flags about 1 in 100" in done.stdout
+
+
+def test_a_signer_is_named_only_with_trust_anchors(tmp_path, authority):
+    (tmp_path / "a").write_bytes(authority.sign(camera_jpeg(1), GENERATED))
+    (tmp_path / "anchors.pem").write_text(authority.pem)
+    assert ": Unverified AI label (" in run_command("check", tmp_path / "a").stdout
+    trusting = run_command("check", tmp_path / "a", trust_anchors=tmp_path / "anchors.pem")
+    assert ": Labelled AI by Example Labs (" in trusting.stdout

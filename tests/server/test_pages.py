@@ -14,6 +14,7 @@ from chromatell_server.app import create_app
 from chromatell_server.dashboard import PAGE_SIZE
 from chromatell_store import accounts, flagged
 from chromatell_store.settings import Settings
+from tests.support.credentials import GENERATED
 from tests.support.pictures import camera_jpeg, generated_jpeg
 from tests.support.service import environment
 
@@ -33,6 +34,13 @@ def admin(service):
         yield client
 
 
+def test_a_declared_image_is_shown_with_its_signer(service, admin, host, authority):
+    [result] = service.check(host.add("/signed", authority.sign(camera_jpeg(210), GENERATED, signer="R&D")))
+    page = admin.get(f"{service.url}/admin/images/{result['sha256']}").text
+    assert "Labelled AI by R&amp;D" in page
+    assert "The tool is given as “Dreamer”" in page
+
+
 @pytest.fixture
 def client(redis_url, database_url, database):
     """The application in this process, on empty stores."""
@@ -48,7 +56,7 @@ def test_flagged_images_are_listed_for_an_admin_alone(service, host, admin):
 
     listing = admin.get(f"{service.url}/admin").text
     assert f'href="{path}"' in listing
-    assert f"Pixel score {likely['score']:.2f}" in listing
+    assert f"Score {likely['score']:.2f}" in listing
     assert plain["sha256"] not in listing
     page = admin.get(service.url + path).text
     assert "/&lt;b&gt;</code>" in page
