@@ -27,7 +27,9 @@ def corpus(tmp_path_factory):
 def model_path(corpus, tmp_path_factory):
     """A model trained on synthetic pictures, so that tests know the right verdicts."""
     folder = tmp_path_factory.mktemp("model")
-    training = run_command("train", corpus, "--out", folder / "model.npz", "--cache", folder / "cache")
+    training = run_command(
+        "train", corpus, "--features=spectral", "--out", folder / "model.npz", "--cache", folder
+    )
     assert training.returncode == 0, training.stderr
     return folder / "model.npz"
 

@@ -50,7 +50,7 @@ class Picture:
 def decode(data: bytes) -> Picture:
     """Decode by content, whatever the file is called. An animation gives its first frame."""
     refuse_large_file(len(data))
-    _refuse_other_formats(data[:2048])
+    file_format(data)
     try:
         image = Image.open(io.BytesIO(data), formats=list(_SIGNATURES))
         if image.width * image.height > MAX_PIXELS:
@@ -73,11 +73,14 @@ def decode(data: bytes) -> Picture:
         raise CheckError("damaged", "The image file is cut short or damaged.") from error
 
 
-def _refuse_other_formats(head: bytes) -> None:
+def file_format(data: bytes) -> str:
+    """Name the format by the file's first bytes, or refuse it."""
+    head = data[:2048]
     if not head:
         raise CheckError("empty", "The file is empty.")
-    if any(re.match(signature, head, re.DOTALL) for signature in _SIGNATURES.values()):
-        return
+    for name, signature in _SIGNATURES.items():
+        if re.match(signature, head, re.DOTALL):
+            return name
     formats = "a JPEG, PNG, WebP, GIF, AVIF or HEIC image"
     for name, pattern in _LOOKALIKES.items():
         if re.search(pattern, head, re.DOTALL):

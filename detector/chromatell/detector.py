@@ -5,21 +5,16 @@ from pathlib import Path
 
 import numpy as np
 
+from chromatell.backbone.encoder import load_encoder
 from chromatell.decode import Picture, decode
-from chromatell.features.extract import extract, is_flat
+from chromatell.features.extract import extract
 from chromatell.files import sha256_of
-from chromatell.limits import MIN_SIDE
-from chromatell.model import read_model
+from chromatell.model import band_for, read_model
 from chromatell.provenance import read_provenance
+from chromatell.quality import measure_quality, why_degraded, why_unscorable
 from chromatell.report import Evidence, Judgement, Verdict
 from chromatell.trust import read_trust_anchors, version_with_anchors
-from chromatell.verdict import FLAT, TOO_SMALL, decide
-
-
-def why_unscorable(picture: Picture) -> Evidence | None:
-    if picture.short_side < MIN_SIDE:
-        return TOO_SMALL
-    return FLAT if is_flat(picture) else None
+from chromatell.verdict import decide
 
 
 def _keep_freed_memory() -> None:
@@ -37,17 +32,12 @@ class Detector:
         self.model, model_version = read_model(model_path)
         self._trust_anchors = read_trust_anchors(trust_anchors)
         self.version = version_with_anchors(model_version, self._trust_anchors)
+        if self.model.features.backbone:  # If it cannot be had, that should show now and not in a check.
+            load_encoder(self.model.features.overview_side)
         _keep_freed_memory()
 
     def judge(self, data: bytes) -> Judgement:
-        picture = decode(data)
-        verdict: Verdict
-        if reason := why_unscorable(picture):
-            score, verdict, evidence = None, "unsure", [reason.copy()]
-        else:
-            features = extract(picture, self.model.features)
-            score = round(float(self.model.scores(features[None])[0]), 5)
-            verdict, evidence = decide(score, self.model.band_for(picture.short_side))
+        score, verdict, evidence = self._from_pixels(decode(data))
         findings = read_provenance(data, self._trust_anchors)
         verdict, evidence = findings.with_pixels(verdict, evidence)
         return Judgement(
@@ -58,6 +48,16 @@ class Detector:
             model=self.version,
             provenance=findings.provenance,
         )
+
+    def _from_pixels(self, picture: Picture) -> tuple[float | None, Verdict, list[Evidence]]:
+        if reason := why_unscorable(picture):
+            return None, "unsure", [reason.copy()]
+        features = np.concatenate(list(extract(picture, self.model.features).values()), dtype=np.float32)
+        score = round(float(self.model.scores(features[None])[0]), 5)
+        if reason := why_degraded(measure_quality(picture)):
+            return score, "unsure", [reason.copy()]
+        [subject] = self.model.subject_classifier.subjects(features[None])
+        return score, *decide(score, band_for(self.model.bands, subject, picture.short_side))
 
 
 @lru_cache(maxsize=4)

@@ -1,4 +1,4 @@
-"""A fitted RBF SVM as plain arrays, so that a model file needs no pickle."""
+"""A fitted SVM as plain arrays, so that a model file needs no pickle."""
 
 from dataclasses import dataclass
 from functools import cached_property
@@ -21,22 +21,25 @@ def standardise(features: Floats, mean: Floats, deviation: Floats) -> Floats:
 
 @dataclass(frozen=True)
 class Svm:
-    """Standardises rows of features, projects them to fewer dimensions, and applies the kernel there."""
+    """The sum of an RBF kernel on the features' principal components and a linear term on all of them."""
 
     mean: Floats  # (features,)
     deviation: Floats  # (features,)
-    projection: Floats  # (features, dimensions), scaled so that the kernel's gamma is 1
+    scale: Floats  # (features,), which weighs the blocks and makes the kernel's gamma 1
+    projection: Floats  # (features, dimensions)
     support_vectors: Floats  # (vectors, dimensions)
     weights: Floats  # (vectors,)
+    linear: Floats  # (features,)
     intercept: Floats  # ()
 
     def margins(self, features: Floats) -> Floats:
         """Give each row's signed distance from the boundary, positive on the generated side."""
-        points = standardise(features, self.mean, self.deviation) @ self.projection
+        scaled = standardise(features, self.mean, self.deviation) * self.scale
+        points = scaled @ self.projection
         squared_distances = (
             _norms(points)[:, None] - 2 * (points @ self.support_vectors.T) + self._support_norms
         )
-        margins: Floats = np.exp(-squared_distances) @ self.weights + self.intercept
+        margins: Floats = np.exp(-squared_distances) @ self.weights + scaled @ self.linear + self.intercept
         return margins
 
     @cached_property

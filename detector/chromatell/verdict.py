@@ -1,27 +1,48 @@
 """From a score to a verdict, with its reasons in plain words."""
 
-from chromatell.limits import MIN_SIDE
-from chromatell.model import SizeBand
+from bisect import bisect_left
+from collections.abc import Sequence
+
+from chromatell.model import Band
 from chromatell.report import Evidence, Verdict
+from chromatell.subjects import ARTWORK, FACE, OTHER
 
-TOO_SMALL = Evidence(code="too_small", text=f"It is too small to judge: a side is under {MIN_SIDE} pixels.")
-FLAT = Evidence(code="flat", text="It is almost one plain colour, so it has no detail to judge.")
-_PATTERNS = "Its fine patterns of colour and texture"
+_LOOK = "Its surfaces, lighting and fine texture"
+_ITS_LIKE = {OTHER: "images", FACE: "pictures of faces", ARTWORK: "artworks"}
 
 
-def decide(score: float, band: SizeBand) -> tuple[Verdict, list[Evidence]]:
-    if score > band.upper:
-        finding = f"{_PATTERNS} are more like those of generated images than of human-made ones."
+def verdict_for(score: float, band: Band) -> Verdict:
+    return "likely" if score > band.upper else "no_signs" if score < band.lower else "unsure"
+
+
+def decide(score: float, band: Band) -> tuple[Verdict, list[Evidence]]:
+    verdict = verdict_for(score, band)
+    if verdict == "likely":
         # No sample can show that the rate is zero, so the text never says so.
-        wrong = max(1, round(100 * band.false_alarm_rate))
-        rates = (
-            f"At this size, the check wrongly flags about {wrong} in 100 human-made images "
-            f"(more among portraits), and catches about {100 * band.recall:.0f} in 100 generated ones."
+        wrong = max(1, round(1000 * band.false_alarm_rate))
+        texts = {
+            "high_score": f"{_LOOK} are much more like those of generated images than of human-made ones.",
+            "error_rates": f"Among {_ITS_LIKE[band.subject]} of this size, the check wrongly flags about "
+            f"{wrong} in 1,000 human-made ones, "
+            f"and catches about {100 * band.recall:.0f} in 100 generated ones.",
+        }
+    elif verdict == "no_signs":
+        texts = {
+            "low_score": f"{_LOOK} are unlike those of most generated images.",
+            "not_proof": "Some generated images pass this check, "
+            "and editing or recompression can erase the signs.",
+        }
+    else:
+        real, generated = (
+            _percent_above(score, of) for of in (band.real_percentiles, band.generated_percentiles)
         )
-        return "likely", [Evidence(code="high_score", text=finding), Evidence(code="error_rates", text=rates)]
-    if score < band.lower:
-        finding = f"{_PATTERNS} are unlike those of most generated images."
-        caveat = "Some generated images pass this check, and editing or recompression can erase the signs."
-        return "no_signs", [Evidence(code="low_score", text=finding), Evidence(code="not_proof", text=caveat)]
-    finding = f"{_PATTERNS} occur in both human-made and generated images."
-    return "unsure", [Evidence(code="between_thresholds", text=finding)]
+        texts = {
+            "between_thresholds": f"{_LOOK} occur in both human-made and generated images.",
+            "comparison": f"About {real} in 100 human-made images look at least this much like AI's work, "
+            f"as do {generated} in 100 generated ones.",
+        }
+    return verdict, [Evidence(code=code, text=text) for code, text in texts.items()]
+
+
+def _percent_above(score: float, percentiles: Sequence[float]) -> int:
+    return min(99, max(1, 100 - bisect_left(percentiles, score)))

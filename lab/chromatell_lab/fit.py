@@ -1,13 +1,14 @@
-"""Fit the SVM, and choose its settings on folds that keep each repository whole."""
+"""Fit the SVM, and score images with SVMs that saw nothing of their origin."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
-from itertools import product
+from pathlib import Path
 
+import joblib
 import numpy as np
-from joblib import Parallel, delayed
 from numpy.typing import NDArray
 from sklearn.decomposition import PCA
-from sklearn.metrics import roc_auc_score
+from sklearn.linear_model import RidgeClassifier
 from sklearn.model_selection import StratifiedGroupKFold
 from sklearn.svm import SVC
 from threadpoolctl import threadpool_limits
@@ -15,59 +16,108 @@ from tqdm import tqdm
 
 from chromatell.features.fid import Floats
 from chromatell.svm import Svm, standardise
-from chromatell_lab.table import Table
+from chromatell_lab.corpus import FOLDS
+from chromatell_lab.table import Features, Table
 
-FOLDS = 5
-DIMENSIONS = 128  # more do no better out of fold
-# Fitting takes time by the square of the rows, and the model file grows with them.
-SEARCH_ROWS = 6_000
-FIT_ROWS = 24_000
+Indices = NDArray[np.int_]
+BlockWeights = dict[str, float]  # of each feature in a block; a block left out is not used
+
+_DIMENSIONS = 512  # 256 lose 0.01 AUC out of fold, and 768 gain nothing
+_ROWS_FOR_PCA = 12_000
+_LINEAR_SHARE = 0.4  # of the margin. The linear term sees the faint features that the components leave out.
+_LINEAR_PENALTY = 0.5
+_PARALLEL_FITS = 3  # at most, as each takes up to 4 GB
 
 
 @dataclass(frozen=True)
-class SvmSettings:
+class Kernel:
     c: float
     gamma: float  # in units of 1 / the total variance
-    whitening: float  # 0 keeps the principal components' variances, 1 makes them equal
 
 
-GRID = [SvmSettings(*values) for values in product((0.3, 1, 3), (0.5, 1, 2), (0, 0.5))]
+def fit_svms(
+    matrix: Floats, generated: NDArray[np.bool_], weights: Floats, kernels: Sequence[Kernel]
+) -> list[Svm]:
+    """Give an SVM for each kernel, sharing the steps before it. The rows must be in random order."""
+    sample = matrix[:_ROWS_FOR_PCA].astype(np.float32)
+    mean, deviation = sample.mean(axis=0), sample.std(axis=0) + 1e-3
+    used, scale = weights > 0, weights / np.linalg.norm(weights)
+    scaled = np.empty((len(matrix), used.sum()), np.float32)
+    for start in range(0, len(matrix), 1000):  # bounds the temporary arrays
+        rows = slice(start, start + 1000)
+        scaled[rows] = (standardise(matrix[rows], mean, deviation) * scale).compress(used, axis=1)
+    dimensions = min(_DIMENSIONS, len(matrix) // 4, used.sum())
+    pca = PCA(dimensions, svd_solver="randomized", iterated_power=2, random_state=0)
+    projection = np.zeros((len(weights), dimensions), np.float32)
+    projection[used] = pca.fit(scaled[:_ROWS_FOR_PCA]).components_.T
+    points = scaled @ projection[used]
+    ridge = RidgeClassifier(_LINEAR_PENALTY, solver="lsqr", tol=1e-3, class_weight="balanced", copy_X=False)
+    linear = np.zeros(len(weights))
+    linear[used] = ridge.fit(scaled, generated).coef_.ravel()
+    del scaled, sample
+
+    def with_kernel(kernel: Kernel) -> Svm:
+        stretch = np.sqrt(kernel.gamma)
+        svc = SVC(C=kernel.c, gamma=1, class_weight="balanced", cache_size=2000).fit(
+            points * stretch, generated
+        )
+        fitted = {
+            "scale": scale * stretch,
+            "projection": projection,
+            "support_vectors": svc.support_vectors_,
+            "weights": (1 - _LINEAR_SHARE) * svc.dual_coef_[0],
+            "linear": _LINEAR_SHARE * linear / stretch,
+            "intercept": (1 - _LINEAR_SHARE) * svc.intercept_[0] + _LINEAR_SHARE * ridge.intercept_.item(),
+        }
+        return Svm(mean, deviation, **{name: np.asarray(array, np.float32) for name, array in fitted.items()})
+
+    return [with_kernel(kernel) for kernel in kernels]
 
 
-def fit_svm(table: Table, settings: SvmSettings, most_rows: int = FIT_ROWS) -> Svm:
-    """Fit on renditions only: from originals the SVM would learn that a large PNG means generated."""
-    rows = np.random.default_rng(0).permutation(np.flatnonzero(~table.is_original))[:most_rows]
-    features = table.features[rows]
-    mean, deviation = features.mean(axis=0), features.std(axis=0) + 1e-4
-    standard = standardise(features, mean, deviation)
-    pca = PCA(min(DIMENSIONS, len(rows) // 4, features.shape[1]), random_state=0).fit(standard)
-    projection = pca.components_.T / pca.explained_variance_ ** (settings.whitening / 2)
-    projection *= np.sqrt(settings.gamma / (standard @ projection).var(axis=0).sum())
-    svc = SVC(C=settings.c, gamma=1, class_weight="balanced", cache_size=2000)
-    svc.fit(standard @ projection, table.generated[rows])
-    fitted = (projection, svc.support_vectors_, svc.dual_coef_[0], svc.intercept_[0])
-    return Svm(mean, deviation, *(np.asarray(array, dtype=np.float32) for array in fitted))
+class Fitter:
+    """Fits to one table's renditions. From originals the SVM would learn that a large PNG means generated."""
+
+    def __init__(self, table: Table, features: Features, cache: Path) -> None:
+        self._table, self._features = table, features
+        shuffled = np.random.default_rng(0).permutation(len(table))
+        self.renditions = shuffled[(table.is_scorable & ~table.is_original)[shuffled]]
+        self.fold = np.empty(len(table), int)
+        folds = StratifiedGroupKFold(FOLDS).split(self.fold, table.generated, table.origin)
+        for number, (_, unseen) in enumerate(folds):
+            self.fold[unseen] = number
+        # Finished fits are kept, under a name for all that they depend on, so that a stopped run resumes.
+        name = joblib.hash((features.matrix, table.generated, self.fold, Path(__file__).read_bytes()))
+        self._memory = joblib.Memory(cache / f"fits-{name}", verbose=0)
+
+    def out_of_fold(
+        self, fitted: Indices, scored: Indices, weights: BlockWeights, kernels: list[Kernel]
+    ) -> Floats:
+        """Give the margins of the rows `scored`, shaped (kernels, rows), from fits to the rows `fitted`."""
+        margins = np.empty((len(kernels), len(scored)))
+        margins_of = self._memory.cache(_margins, ignore=["fitter"])
+
+        def score_fold(fold: int) -> None:
+            seen, unseen = fitted[self.fold[fitted] != fold], self.fold[scored] == fold
+            margins[:, unseen] = margins_of(self, seen, scored[unseen], weights, kernels)
+
+        parallel = joblib.Parallel(
+            min(joblib.cpu_count(), _PARALLEL_FITS), require="sharedmem", return_as="generator"
+        )
+        with threadpool_limits(1):  # The folds already fill the cores.
+            list(tqdm(parallel(map(joblib.delayed(score_fold), range(FOLDS))), "Folds", FOLDS, leave=False))
+        return margins
+
+    def fit(self, rows: Indices, weights: BlockWeights, kernels: list[Kernel]) -> list[Svm]:
+        by_feature = np.zeros(self._features.matrix.shape[1], np.float32)
+        for name, weight in weights.items():
+            by_feature[self._features.blocks[name]] = weight
+        return fit_svms(self._features.matrix[rows], self._table.generated[rows], by_feature, kernels)
+
+    def margins(self, svm: Svm, rows: Indices) -> Floats:
+        return self._features.margins(svm, rows)
 
 
-def out_of_fold_margins(table: Table, settings: SvmSettings, most_rows: int = FIT_ROWS) -> Floats:
-    """Score every row with an SVM that saw nothing from its repository."""
-    margins = np.empty(len(table))
-
-    def score_fold(seen: NDArray[np.int_], unseen: NDArray[np.int_]) -> None:
-        svm = fit_svm(table[seen], settings, most_rows)
-        for rows in np.array_split(unseen, len(unseen) // 1000 + 1):  # bounds the kernel matrix
-            margins[rows] = svm.margins(table.features[rows])
-
-    folds = StratifiedGroupKFold(FOLDS).split(table.features, table.generated, table.repository)
-    with threadpool_limits(1):  # The folds already fill the cores.
-        Parallel(-1, require="sharedmem")(delayed(score_fold)(*fold) for fold in folds)
-    return margins
-
-
-def grid_search(table: Table) -> dict[SvmSettings, float]:
-    """Give the out-of-fold AUC on renditions of each point of the grid."""
-    table = table[~table.is_original]
-    return {
-        settings: float(roc_auc_score(table.generated, out_of_fold_margins(table, settings, SEARCH_ROWS)))
-        for settings in tqdm(GRID, desc="Grid search", unit="setting")
-    }
+def _margins(
+    fitter: Fitter, seen: Indices, unseen: Indices, weights: BlockWeights, kernels: list[Kernel]
+) -> list[Floats]:
+    return [fitter.margins(svm, unseen) for svm in fitter.fit(seen, weights, kernels)]

@@ -1,39 +1,53 @@
-"""Features of many images as one table, computed on all cores and cached source by source."""
+"""Many images as one table of labels and one matrix of features, computed on all cores."""
 
 import sys
+from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
 import numpy as np
-from joblib import Memory, Parallel, delayed
+from joblib import Parallel, delayed
 from numpy.typing import NDArray
 from tqdm import tqdm
 
-from chromatell.decode import decode
-from chromatell.detector import why_unscorable
-from chromatell.errors import CheckError
-from chromatell.features.extract import FeatureSettings, extract
+from chromatell.backbone.encoder import prepare_graph
+from chromatell.errors import CheckError, SetupError
+from chromatell.features.extract import FeatureSettings
 from chromatell.features.fid import Floats
-from chromatell.files import read_image
+from chromatell.quality import why_degraded
+from chromatell.subjects import SubjectClassifier
+from chromatell.svm import Svm
 from chromatell_lab.corpus import Source
-from chromatell_lab.renditions import renditions
+from chromatell_lab.describe import Description, describe
 
-# Raise this when decoding, the renditions or the features' arithmetic change: the cache cannot see that.
-RECIPE_VERSION = 1
-Row = tuple[Floats, int, bool]
+
+@dataclass(frozen=True)
+class Job:
+    source: Source
+    path: Path
+    numbers: list[int]  # of the renditions to describe
 
 
 @dataclass(frozen=True)
 class Table:
     """Columns of equal length, with a row for each original or rendition."""
 
-    features: Floats
-    short_side: NDArray[np.int_]
-    is_original: NDArray[np.bool_]
+    sha256: NDArray[np.str_]
     generated: NDArray[np.bool_]
+    origin: NDArray[np.str_]  # the image's hash where it is unknown
+    kind: NDArray[np.str_]
     is_face: NDArray[np.bool_]
-    repository: NDArray[np.str_]
+    form: NDArray[np.str_]
+    short_side: NDArray[np.int_]
+    compression: NDArray[np.str_]
+    treatment: NDArray[np.str_]
+    is_scorable: NDArray[np.bool_]
+    is_degraded: NDArray[np.bool_]
+
+    @property
+    def is_original(self) -> NDArray[np.bool_]:
+        return np.asarray(self.treatment == "original")
 
     def __len__(self) -> int:
         return len(self.generated)
@@ -42,31 +56,74 @@ class Table:
         return Table(**{name: column[rows] for name, column in vars(self).items()})
 
 
-def build_table(sources: list[Source], settings: FeatureSettings, cache: Path) -> Table:
-    """An interrupted run resumes at the first source that it had not finished."""
-    describe = delayed(Memory(cache, verbose=0).cache(_describe_files))
-    jobs = (describe(source.files, settings, _cache_stamp(source.files)) for source in sources)
-    rows = []
-    with tqdm(total=sum(len(source.files) for source in sources), desc="Features", unit="image") as progress:
-        for source, described in zip(sources, Parallel(-1, return_as="generator")(jobs), strict=True):
-            rows += [(*row, source.generated, source.is_faces, source.repository) for row in described]
-            progress.update(len(source.files))
-    return Table(*map(np.array, zip(*rows, strict=True)))
+@dataclass(frozen=True)
+class Features:
+    matrix: Floats  # 16-bit, with zeros for a row that cannot be scored
+    blocks: dict[str, slice]  # of its columns
+
+    def margins(self, svm: Svm, rows: NDArray[np.int_]) -> Floats:
+        batches = np.array_split(rows, len(rows) // 1000 + 1)  # bounds the kernel matrix
+        return np.concatenate([svm.margins(self.matrix[batch]) for batch in batches])
+
+    def subjects(self, classifier: SubjectClassifier) -> NDArray[np.str_]:
+        batches = np.array_split(self.matrix, len(self.matrix) // 1000 + 1)
+        return np.concatenate([classifier.subjects(batch) for batch in batches])
 
 
-def _cache_stamp(files: list[Path]) -> object:
-    return RECIPE_VERSION, [(stat.st_size, stat.st_mtime_ns) for stat in map(Path.stat, files)]
+def build_table(jobs: list[Job], settings: FeatureSettings, cache: Path) -> tuple[Table, Features]:
+    """An interrupted run resumes with the images that it had not finished."""
+    if settings.backbone:
+        prepare_graph(settings.overview_side)
+    rows: list[dict[str, object]] = []
+    features = None
+    for source, described in _descriptions(jobs, settings, cache):
+        if described.blocks:
+            features = features or _empty_features(described.blocks, sum(len(job.numbers) for job in jobs))
+            features.matrix[len(rows)] = np.concatenate(list(described.blocks.values()))
+        rows.append(_row(source, described))
+    if not features:
+        raise SetupError("None of the images can be scored: they are unreadable, too small or flat.")
+    table = Table(**{name: np.array([row[name] for row in rows]) for name in rows[0]})
+    return table, Features(features.matrix[: len(rows)], features.blocks)
 
 
-def _describe_files(files: list[Path], settings: FeatureSettings, cache_stamp: object) -> list[Row]:
-    rows = []
-    for path in files:
-        try:
-            original = decode(read_image(path))
-        except CheckError as error:
-            print(f"Skipped {path}: {error}", file=sys.stderr)
-            continue
-        for picture in [original, *map(decode, renditions(original.image, seed=path.name))]:
-            if not why_unscorable(picture):
-                rows.append((extract(picture, settings), picture.short_side, picture is original))
-    return rows
+def _descriptions(
+    jobs: list[Job], settings: FeatureSettings, cache: Path
+) -> Iterator[tuple[Source, Description]]:
+    results = Parallel(-1, return_as="generator")(
+        delayed(_describe_or_fail)(job.path, job.numbers, settings, cache) for job in jobs
+    )
+    for job, result in zip(jobs, tqdm(results, "Features", len(jobs), unit="image"), strict=True):
+        if isinstance(result, CheckError):
+            tqdm.write(f"Skipped {job.path}: {result}", file=sys.stderr)
+        else:
+            yield from ((job.source, described) for described in result)
+
+
+def _describe_or_fail(*arguments: Any) -> list[Description] | CheckError:
+    try:
+        return describe(*arguments)
+    except CheckError as error:
+        return error
+
+
+def _empty_features(blocks: dict[str, Floats], rows: int) -> Features:
+    ends = np.cumsum([len(block) for block in blocks.values()]).tolist()
+    columns = {name: slice(end - len(blocks[name]), end) for name, end in zip(blocks, ends, strict=True)}
+    return Features(np.zeros((rows, ends[-1]), np.float16), columns)
+
+
+def _row(source: Source, described: Description) -> dict[str, object]:
+    return {
+        "sha256": described.sha256,
+        "generated": source.generated,
+        "origin": source.origin or described.sha256,
+        "kind": source.kind,
+        "is_face": source.is_faces,
+        "form": source.form,
+        "short_side": described.short_side,
+        "compression": described.compression,
+        "treatment": described.treatment,
+        "is_scorable": described.quality is not None,
+        "is_degraded": bool(described.quality and why_degraded(described.quality)),
+    }

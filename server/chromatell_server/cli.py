@@ -1,8 +1,9 @@
 """The `chromatell` command. Each subcommand imports what it needs itself, so that `--help` is quick."""
 
 import json
-from dataclasses import asdict
+from collections.abc import Callable
 from pathlib import Path
+from tempfile import TemporaryFile
 from typing import Any
 
 import click
@@ -12,12 +13,26 @@ from chromatell.errors import SetupError
 
 _FILE = click.Path(exists=True, dir_okay=False, path_type=Path)
 _FOLDER = click.Path(file_okay=False, path_type=Path)
-_corpus_argument = click.argument("corpus", type=click.Path(exists=True, file_okay=False, path_type=Path))
-_sources_option = click.option(
-    "--sources", type=_FILE, help="The table of sources. [default: CORPUS/sources.tsv]"
-)
+_IMAGES = click.Path(exists=True, file_okay=False, path_type=Path)
+_NEW_FILE = click.Path(dir_okay=False, path_type=Path)
 _model_option = click.option("--model", type=_FILE, help="A model to use in place of the shipped one.")
 _json_option = click.option("--json", "as_json", is_flag=True, help="Print JSON lines.")
+
+_LAB_PARAMETERS = (
+    click.argument("folders", nargs=-1, type=_IMAGES),
+    click.option("--real", multiple=True, type=_IMAGES, help="A folder of human-made images."),
+    click.option("--generated", multiple=True, type=_IMAGES, help="A folder of generated images."),
+    click.option(
+        "--sources", "tables", multiple=True, type=_FILE, help="A corpus's table. [default: its sources.tsv]"
+    ),
+    click.option("--cache", type=_FOLDER, default=user_cache_path("chromatell"), help="Where work is kept."),
+)
+
+
+def _lab_parameters(command: Callable[..., None]) -> Callable[..., None]:
+    for add in reversed(_LAB_PARAMETERS):
+        command = add(command)
+    return command
 
 
 class _Commands(click.Group):
@@ -68,32 +83,52 @@ def check(inputs: tuple[str, ...], as_json: bool, model: Path | None) -> None:
 
 
 @main.command()
-@_corpus_argument
-@_sources_option
+@_lab_parameters
+@click.option("--out", type=_NEW_FILE, default="model.npz", help="The model file. Its report goes beside it.")
+@click.option("--per-source", type=click.IntRange(1), default=400, help="The most renditions of one source.")
 @click.option(
-    "--out", type=click.Path(dir_okay=False, path_type=Path), default="model.npz", help="The model file."
+    "--features",
+    type=click.Choice(["all", "spectral"]),
+    default="all",
+    help="`spectral` needs no backbone, and is much faster and much weaker.",
 )
-@click.option("--per-source", type=click.IntRange(1), default=300, help="The most images to use of a source.")
-@click.option("--cache", type=_FOLDER, default=user_cache_path("chromatell"), help="Where features are kept.")
-def train(corpus: Path, sources: Path | None, out: Path, per_source: int, cache: Path) -> None:
-    """Train a model on CORPUS/original/train."""
-    from chromatell_lab.train import summary, train
+def train(out: Path, per_source: int, features: str, cache: Path, **images: Any) -> None:
+    """Train a model. Each of FOLDERS holds `real` and `generated` folders, or is a corpus."""
+    from chromatell.features.extract import FeatureSettings
+    from chromatell_lab.corpus import read_sources
+    from chromatell_lab.train import train
 
-    out.parent.mkdir(parents=True, exist_ok=True)
-    model = train(corpus, sources or corpus / "sources.tsv", per_source, cache)
+    sources, page = read_sources("train", **images), out.with_name(f"{out.stem}-report.html")
+    _make_room_for(page)
+    model, report = train(sources, FeatureSettings(backbone=features == "all"), per_source, cache)
     out.write_bytes(model.to_bytes())
-    click.echo(f"{summary(model)}\nWrote {out}")
+    report.write_page(page)
+    click.echo(f"{report.as_markdown()}\n\nWrote {out} and {page}")
 
 
 @main.command()
-@_corpus_argument
-@_sources_option
+@_lab_parameters
 @_model_option
+@click.option("--report", "page", type=_NEW_FILE, default="evaluation.html", help="The report, with plots.")
 @_json_option
-def evaluate(corpus: Path, sources: Path | None, model: Path | None, as_json: bool) -> None:
-    """Print a model's figures on CORPUS/*/test."""
-    from chromatell_lab.evaluate import as_markdown, evaluate
+def evaluate(model: Path | None, page: Path, as_json: bool, cache: Path, **images: Any) -> None:
+    """Measure a model on images that it was not trained on. FOLDERS are as for `train`."""
+    from chromatell_lab.corpus import read_sources
+    from chromatell_lab.evaluate import evaluate
     from chromatell_store.settings import load_settings
 
-    figures = evaluate(corpus, sources or corpus / "sources.tsv", load_settings(model=model).model)
-    click.echo("\n".join(json.dumps(asdict(row)) for row in figures) if as_json else as_markdown(figures))
+    sources = read_sources("test", **images)
+    _make_room_for(page)
+    report = evaluate(sources, load_settings(model=model).model, cache)
+    report.write_page(page)
+    click.echo("\n".join(map(json.dumps, report.as_records())) if as_json else report.as_markdown())
+    click.echo(f"Wrote {page}", err=True)
+
+
+def _make_room_for(output: Path) -> None:
+    """Fail before hours of work, and not after."""
+    try:
+        output.parent.mkdir(parents=True, exist_ok=True)
+        TemporaryFile(dir=output.parent).close()
+    except OSError as error:
+        raise SetupError(f"Cannot write to {output.parent}: {error.strerror}.") from error

@@ -15,7 +15,9 @@ from pathlib import Path
 from redis import Redis, RedisError
 from rq import Worker
 
+from chromatell.backbone.encoder import prepare_graph
 from chromatell.errors import SetupError
+from chromatell.model import read_model
 from chromatell_server.children import Child, restart_dead, stop
 from chromatell_server.first_run import prepare_database
 from chromatell_server.local_redis import start_redis
@@ -56,6 +58,9 @@ class _Service:
 
 
 def serve(settings: Settings) -> None:
+    # Here and not in the workers, so that a slow download is not taken for a failed start.
+    if settings.workers and (features := read_model(settings.model)[0].features).backbone:
+        prepare_graph(features.overview_side)
     with ExitStack() as cleanup:
         service = _Service(cleanup)
         listener = cleanup.enter_context(_listen(settings.host, settings.port))

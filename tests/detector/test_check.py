@@ -1,16 +1,22 @@
 import hashlib
+import io
 import re
 
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
-from PIL import Image
+from PIL import Image, ImageFilter
 
 import chromatell
-from chromatell.model import SizeBand
+from chromatell.model import Band
 from chromatell.verdict import decide
 from chromatell_server.badges import BADGES
 from tests.support.pictures import camera_jpeg, encoded, generated_jpeg, picture
+
+EVEN = [percent / 100 for percent in range(101)]
+BAND = Band(
+    "other", 96, 0.3, 0.8, 0, 0.2, real_percentiles=[score / 2 for score in EVEN], generated_percentiles=EVEN
+)
 
 
 def test_a_path_and_its_bytes_get_the_same_report_whatever_the_name(tmp_path):
@@ -39,6 +45,27 @@ def test_what_cannot_be_scored_is_unsure(image, reason):
     assert [evidence["code"] for evidence in report["evidence"]] == [reason]
 
 
+@pytest.mark.parametrize("file_format", ["JPEG", "PNG"])
+@pytest.mark.parametrize(
+    ("degrade", "reason"),
+    [
+        (lambda image: image.filter(ImageFilter.GaussianBlur(6)), "blurred"),
+        (lambda image: image.resize((48, 36)).resize(image.size), "blurred"),
+        (lambda image: Image.open(io.BytesIO(encoded(image, quality=4))), "blocky"),
+    ],
+)
+def test_a_degraded_picture_is_unsure_however_it_is_saved(model_path, degrade, reason, file_format):
+    report = chromatell.check(encoded(degrade(picture(1, True)), file_format, quality=95), model=model_path)
+    assert report["verdict"] == "unsure"
+    assert 0 < report["score"] < 1
+    assert [evidence["code"] for evidence in report["evidence"]] == [reason]
+
+
+def test_an_unsure_verdict_says_how_common_its_score_is():
+    comparison = decide(0.4, BAND)[1][1]["text"]
+    assert re.findall(r"(\d+) in 100 (\S+)", comparison) == [("20", "human-made"), ("60", "generated")]
+
+
 def test_a_missing_file_is_an_error(tmp_path):
     with pytest.raises(chromatell.CheckError, match="No such file"):
         chromatell.check(tmp_path / "gone.jpg")
@@ -46,7 +73,7 @@ def test_a_missing_file_is_an_error(tmp_path):
 
 @given(st.floats(0, 1) | st.sampled_from([0.3, 0.8]))
 def test_thresholds_decide_and_nothing_is_called_real(score):
-    verdict, evidence = decide(score, SizeBand(96, lower=0.3, upper=0.8, false_alarm_rate=0, recall=0.2))
+    verdict, evidence = decide(score, BAND)
     assert verdict == ("likely" if score > 0.8 else "no_signs" if score < 0.3 else "unsure")
     words = " ".join([*BADGES[verdict].values(), *(item["text"] for item in evidence)])
-    assert not re.search(r"\b(real|authentic|genuine|0 in 100)\b", words, re.IGNORECASE)
+    assert not re.search(r"\b(real|authentic|genuine|0 in 1,?000?)\b", words, re.IGNORECASE)

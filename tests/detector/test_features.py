@@ -80,6 +80,6 @@ def test_an_image_without_three_channels_is_refused():
 def test_any_shape_and_palette_gives_a_full_finite_row(width, height, mode):
     image = picture(1, generated=False, size=(96, 96)).resize((width, height), 0)
     image = image.point(lambda _: 200) if mode == "plain" else image.convert(mode).convert("RGB")
-    row = extract(Picture(image), FeatureSettings())
+    row = np.concatenate(list(extract(Picture(image), FeatureSettings(backbone=False)).values()))
     assert row.shape == (777,)
     assert np.isfinite(row).all()

@@ -1,98 +1,90 @@
 import json
 import shutil
 
-import numpy as np
 import pytest
-from PIL import Image
 
-from chromatell.decode import decode
 from chromatell.errors import SetupError
 from chromatell.features.extract import FeatureSettings
 from chromatell.model import read_model
 from chromatell_lab.corpus import read_sources
-from chromatell_lab.evaluate import Outcome, figures_for
-from chromatell_lab.fit import GRID, SvmSettings, fit_svm, out_of_fold_margins
-from chromatell_lab.renditions import SIDE_RANGES, renditions
-from chromatell_lab.table import Table, build_table
-from chromatell_lab.thresholds import size_bands
+from chromatell_lab.plan import training_jobs
+from chromatell_lab.search import KERNELS
+from chromatell_lab.table import build_table
 from chromatell_lab.train import train
-from tests.support.service import run_command
+from tests.support.pictures import camera_jpeg, generated_jpeg
+from tests.support.service import Service, run_command
 
-SETTINGS = SvmSettings(c=10, gamma=1, whitening=0)
-
-
-def table_of(features, generated, repository="one", short_side=100, is_original=False, is_face=False):
-    columns = np.broadcast_arrays(short_side, is_original, generated, is_face, repository)
-    return Table(np.asarray(features, np.float32), *columns)
+SPECTRAL = FeatureSettings(backbone=False)
 
 
-def test_training_searches_the_grid_and_leaves_the_test_split_alone(model_path):
+def write_folders(root, seeds, real="real", generated="generated"):
+    for name, draw in ((real, camera_jpeg), (generated, generated_jpeg)):
+        (root / name).mkdir(parents=True)
+        for seed in seeds:
+            (root / name / f"{seed}.jpg").write_bytes(draw(seed))
+    return root
+
+
+def test_training_searches_the_settings_and_leaves_the_test_split_alone(model_path):
     training = read_model(model_path)[0].training
-    assert (training["real_images"], training["generated_images"], training["repositories"]) == (40, 40, 10)
-    assert len(training["grid"]) == len(GRID)
-    best = max(point["auc"] for point in training["grid"])
-    assert training["svm"] | {"auc": best} in training["grid"]
+    assert (training["real_images"], training["generated_images"]) == (40, 40)
+    assert len(training["trials"]) == len(KERNELS)
+    assert training["best"] == max(training["trials"], key=lambda trial: trial["auc"])
 
 
-def test_evaluate_prints_the_test_splits_figures(corpus, model_path):
-    done = run_command("evaluate", corpus, "--model", model_path, "--json")
-    figures = {"real": 8, "generated": 8, "auc": 1, "recall_at_1_percent": 1}
-    flagged = {"real_flagged": 0, "generated_flagged": 1}
-    assert [json.loads(line) for line in done.stdout.splitlines()] == [
-        {"images": name, **figures, **flagged} for name in ("posts, original", "faces, original")
+def test_evaluate_prints_the_test_splits_figures(corpus, model_path, tmp_path):
+    options = ["--model", model_path, "--cache", tmp_path, "--report", tmp_path / "report.html"]
+    rows = [
+        json.loads(line) for line in run_command("evaluate", corpus, *options, "--json").stdout.splitlines()
     ]
+    assert [row["images"] for row in rows if row["by"] == "images"] == ["posts, original", "faces, original"]
+    values = [rows[0][name]["value"] for name in ("auc", "real_flagged", "generated_flagged")]
+    assert (rows[0]["real"], rows[0]["generated"], values) == (8, 8, [1, 0, 1])
 
 
-def test_figures_by_hand():
-    real = [Outcome(False, score / 100, flagged=score > 96) for score in range(100)]
-    generated = [Outcome(True, score, flagged=score > 0.96) for score in (0.495, 0.975, 0.985, 0.995)]
-    figures = figures_for("posts", real + generated)
-    assert figures.auc == pytest.approx((50 + 98 + 99 + 100) / 400)
-    assert (figures.recall_at_1_percent, figures.real_flagged, figures.generated_flagged) == (0.5, 0.03, 0.75)
+def test_an_operator_trains_on_plain_folders_measures_the_model_and_serves_it(tmp_path):
+    images, model = write_folders(tmp_path / "images", range(100, 124)), tmp_path / "mine.npz"
+    (images / "real/broken.jpg").write_text("no image")
+    for label in ("real", "generated"):
+        (images / label / "disputed.jpg").write_bytes(camera_jpeg(99))
+    training = run_command("train", images, "--out", model, "--cache", tmp_path)
+    assert training.returncode == 0, training.stderr
+    assert "24 real and 24 generated images" in training.stdout
+    assert "left out singly" in training.stdout
+    assert "broken.jpg" in training.stderr
+    assert read_model(model)[0].features.backbone
+    assert (tmp_path / "mine-report.html").read_text().count("data:image/svg+xml") == 2
+
+    unseen = write_folders(tmp_path / "unseen", range(3), "photos", "art/<b>")
+    options = ["--model", model, "--cache", tmp_path, "--report", tmp_path / "report.html"]
+    evaluation = run_command("evaluate", "--real", unseen / "photos", "--generated", unseen / "art", *options)
+    assert "1.000 (1.00-1.00)" in evaluation.stdout
+    assert "<td>&lt;b&gt;</td>" in (tmp_path / "report.html").read_text()
+
+    with Service(tmp_path, model=model) as service:
+        answers = [service.post("/v1/images", data=draw(1)).json() for draw in (generated_jpeg, camera_jpeg)]
+    assert [answer["verdict"] for answer in answers] == ["likely", "no_signs"]
 
 
-def test_what_tells_only_the_repository_earns_nothing_out_of_fold():
-    rng = np.random.default_rng(0)
-    repository = np.repeat(np.arange(60), 8)
-    features = rng.normal(size=(60, 20))[repository] + rng.normal(0, 0.01, (480, 20))
-    table = table_of(features, repository % 2 == 1, repository)
-    assert np.mean((fit_svm(table, SETTINGS).margins(table.features) > 0) == table.generated) == 1
-    assert np.mean((out_of_fold_margins(table, SETTINGS) > 0) == table.generated) < 0.7
+def test_features_are_kept_by_content_so_a_run_resumes(corpus, tmp_path):
+    def kept_after_describing(folder):
+        table, _ = build_table(
+            training_jobs(read_sources("train", [folder])[:1], 400), SPECTRAL, tmp_path / "cache"
+        )
+        return table.is_original.sum(), {path: path.stat().st_mtime_ns for path in tmp_path.rglob("*.npz")}
+
+    originals, kept = kept_after_describing(corpus)
+    moved = shutil.copytree(corpus, tmp_path / "moved")
+    read_sources("train", [moved])[0].files[0].write_bytes(b"broken")
+    assert (originals, len(kept)) == (8, 24)
+    assert kept_after_describing(moved) == (7, kept)
 
 
-@pytest.mark.parametrize(("kind", "limit"), [("is_original", 0.01), ("is_face", 0.02)])
-def test_false_alarms_are_held_for_each_size_and_kind(kind, limit):
-    rng = np.random.default_rng(0)
-    generated, large, of_kind = rng.random((3, 20_000)) < [[0.5], [0.5], [0.1]]
-    scores = rng.normal(0.3 + 0.1 * generated + 0.1 * large + 0.1 * of_kind, 0.1)
-    table = table_of(
-        np.empty((20_000, 0)), generated, short_side=np.where(large, 700, 100), **{kind: of_kind}
-    )
-    bands = size_bands(table, scores)
-    assert [band.min_side for band in bands] == [96, 640]
-    for band, of_size in zip(bands, (~large, large), strict=True):
-        assert limit / 2 < np.mean(scores[of_size & ~generated & of_kind] > band.upper) <= limit
-        assert np.mean(scores[of_size & generated] < band.lower) == pytest.approx(0.1, abs=0.001)
+def test_a_source_gives_no_more_renditions_than_its_cap(corpus):
+    jobs = training_jobs(read_sources("train", [corpus])[:1], per_source=11)
+    assert sorted(sum(number >= 0 for number in job.numbers) for job in jobs) == [1] * 5 + [2] * 3
 
 
-def test_renditions_hide_size_and_shape_and_never_enlarge():
-    image = Image.effect_noise((900, 500), 40).convert("RGB")
-    files = renditions(image, "seed")
-    assert files == renditions(image, "seed") != renditions(image, "other")
-    for data, (smallest, largest) in zip(files, SIDE_RANGES[:2], strict=True):
-        width, height = decode(data).image.size
-        assert smallest <= width == height <= min(largest, 500)
-
-
-def test_the_feature_cache_follows_the_files_and_a_bad_one_is_skipped(corpus, tmp_path):
-    copy = shutil.copytree(corpus, tmp_path / "corpus")
-    source = read_sources(copy, copy / "sources.tsv", "original", "train")[0]
-    before = build_table([source], FeatureSettings(), tmp_path / "cache")
-    source.files[0].write_bytes(b"broken")
-    after = build_table([source], FeatureSettings(), tmp_path / "cache")
-    assert (before.is_original.sum(), after.is_original.sum()) == (8, 7)
-
-
-def test_too_few_sources_are_named(corpus, tmp_path):
-    with pytest.raises(SetupError, match="at least 5 repositories"):
-        train(tmp_path, corpus / "sources.tsv", 10, tmp_path)
+def test_too_few_images_are_named(tmp_path):
+    with pytest.raises(SetupError, match="at least 20 real images, and found 3"):
+        train(read_sources("train", [write_folders(tmp_path, range(3))]), SPECTRAL, 400, tmp_path)

@@ -6,6 +6,7 @@ import zlib
 
 import numpy as np
 from PIL import Image
+from sklearn.datasets import load_sample_image
 
 SIZE = (480, 360)
 
@@ -46,3 +47,8 @@ def png_claiming(width, height):
     data[16:24] = struct.pack(">II", width, height)
     data[29:33] = struct.pack(">I", zlib.crc32(data[12:29]))
     return bytes(data)
+
+
+def photo(name="china.jpg"):
+    """One of scikit-learn's two sample photos."""
+    return Image.fromarray(load_sample_image(name))

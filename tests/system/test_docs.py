@@ -3,6 +3,7 @@ from pathlib import Path
 
 import pytest
 
+from chromatell.backbone.weights import FOLDER_VARIABLE
 from chromatell_server.cli import main
 from chromatell_store.settings import PREFIX, Settings
 
@@ -11,7 +12,9 @@ ROOT = Path(__file__).parents[2]
 
 def test_the_table_of_settings_is_complete():
     documented = re.findall(rf"^\| `{PREFIX}(\w+)`", (ROOT / "docs/settings.md").read_text(), re.MULTILINE)
-    assert sorted(documented) == sorted(name.upper() for name in Settings.model_fields)
+    assert sorted(documented) == sorted(
+        [*(name.upper() for name in Settings.model_fields), FOLDER_VARIABLE.removeprefix(PREFIX)]
+    )
 
 
 @pytest.mark.parametrize("name", main.commands)

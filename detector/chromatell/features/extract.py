@@ -3,13 +3,14 @@
 from dataclasses import dataclass
 
 import numpy as np
-from PIL import Image, ImageStat
 
-from chromatell.decode import WORKING_SIDE, Picture
+from chromatell.backbone.encoder import layer_tokens
+from chromatell.decode import Picture
 from chromatell.features.fid import Floats, Fncc, fid_features
-from chromatell.features.spectral import TILE, spectral_features
+from chromatell.features.spectral import spectral_features
+from chromatell.features.views import bright_side_left, centre_square, detail_view
 
-_FLAT_DEVIATION = 2.0  # of 255: about what JPEG adds to a plain colour
+BACKBONE = "backbone"
 
 
 @dataclass(frozen=True)
@@ -19,38 +20,20 @@ class FeatureSettings:
     wavelet: str = "haar"
     fncc: Fncc = "matrix"
     levels: int = 3
-    detail_side: int = 448
-    overview_side: int = 128
+    detail_side: int = 256
+    overview_side: int = 160
+    backbone: bool = True
 
 
-def is_flat(picture: Picture) -> bool:
-    return max(ImageStat.Stat(picture.image).stddev) < _FLAT_DEVIATION
-
-
-def extract(picture: Picture, settings: FeatureSettings) -> Floats:
-    """Describe a crop, since resizing erases fine detail, and an overview, for coarse structure."""
-    detail = np.asarray(_detail(picture, settings.detail_side))
-    overview = np.asarray(_centre_square(picture.image, picture.short_side, settings.overview_side))
-    blocks = [
-        np.log1p(fid_features(detail, settings.wavelet, settings.fncc)),
-        spectral_features(detail, settings.wavelet, settings.levels),
-        spectral_features(overview, settings.wavelet, settings.levels),
-    ]
-    return np.concatenate(blocks, dtype=np.float32)
-
-
-def _detail(picture: Picture, side: int) -> Image.Image:
-    # A little over the working size is left alone: 1080 px is common, and resizing it gains nothing.
-    if picture.short_side > 1.1 * WORKING_SIDE:
-        return _centre_square(picture.image, side * picture.short_side / WORKING_SIDE, side)
-    width, height = (min(side, length // TILE * TILE) for length in picture.image.size)
-    # Starting on JPEG's 16-pixel grid makes its block edges look the same at every image size.
-    left = (picture.image.width - width) // 32 * 16
-    top = (picture.image.height - height) // 32 * 16
-    return picture.image.crop((left, top, left + width, top + height))
-
-
-def _centre_square(image: Image.Image, window: float, side: int) -> Image.Image:
-    left, top = (image.width - window) / 2, (image.height - window) / 2
-    box = (left, top, left + window, top + window)
-    return image.resize((side, side), Image.Resampling.BICUBIC, box, reducing_gap=3)
+def extract(picture: Picture, settings: FeatureSettings) -> dict[str, Floats]:
+    """Give the blocks of features, by name, of a crop for fine detail and of an overview."""
+    detail = np.asarray(detail_view(picture, settings.detail_side))
+    overview = centre_square(picture.image, picture.short_side, settings.overview_side)
+    blocks = {
+        "FID": np.log1p(fid_features(detail, settings.wavelet, settings.fncc)),
+        "spectral detail": spectral_features(detail, settings.wavelet, settings.levels),
+        "spectral overview": spectral_features(np.asarray(overview), settings.wavelet, settings.levels),
+    }
+    if settings.backbone:
+        blocks[BACKBONE] = layer_tokens(bright_side_left(overview)).mean(axis=1).ravel()
+    return blocks

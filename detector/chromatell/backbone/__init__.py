@@ -1,0 +1,1 @@
+"""The pretrained vision network whose layers describe an image: SigLIP 2's image encoder, in ONNX Runtime."""
