@@ -12,9 +12,9 @@ from chromatell.files import sha256_of
 from chromatell.model import band_for, read_model
 from chromatell.provenance import read_provenance
 from chromatell.quality import measure_quality, why_degraded, why_unscorable
-from chromatell.report import Evidence, Judgement, Verdict
+from chromatell.report import ErrorRates, Evidence, Judgement, Verdict
 from chromatell.trust import read_trust_anchors, version_with_anchors
-from chromatell.verdict import decide
+from chromatell.verdict import decide, error_rates
 
 
 def _keep_freed_memory() -> None:
@@ -37,7 +37,7 @@ class Detector:
         _keep_freed_memory()
 
     def judge(self, data: bytes) -> Judgement:
-        score, verdict, evidence = self._from_pixels(decode(data))
+        score, verdict, evidence, rates = self._from_pixels(decode(data))
         findings = read_provenance(data, self._trust_anchors)
         verdict, evidence = findings.with_pixels(verdict, evidence)
         return Judgement(
@@ -47,17 +47,21 @@ class Detector:
             evidence=evidence,
             model=self.version,
             provenance=findings.provenance,
+            error_rates=rates,
         )
 
-    def _from_pixels(self, picture: Picture) -> tuple[float | None, Verdict, list[Evidence]]:
+    def _from_pixels(
+        self, picture: Picture
+    ) -> tuple[float | None, Verdict, list[Evidence], ErrorRates | None]:
         if reason := why_unscorable(picture):
-            return None, "unsure", [reason.copy()]
+            return None, "unsure", [reason.copy()], None
         features = np.concatenate(list(extract(picture, self.model.features).values()), dtype=np.float32)
         score = round(float(self.model.scores(features[None])[0]), 5)
         if reason := why_degraded(measure_quality(picture)):
-            return score, "unsure", [reason.copy()]
+            return score, "unsure", [reason.copy()], None
         [subject] = self.model.subject_classifier.subjects(features[None])
-        return score, *decide(score, band_for(self.model.bands, subject, picture.short_side))
+        band = band_for(self.model.bands, subject, picture.short_side)
+        return score, *decide(score, band), error_rates(band)
 
 
 @lru_cache(maxsize=4)

@@ -18,6 +18,7 @@ BLOCKY = Evidence(code="blocky", text="It is too heavily compressed to judge: it
 _LEAST_SHARPNESS = 0.39  # about that of a picture enlarged from 60 px
 _MOST_BLOCKINESS = 1.7  # about that of JPEG at quality 5 to 10
 _FLAT_DEVIATION = 2.0  # of 255: about what JPEG adds to a plain colour
+_ROUNDING_CURVATURE = 1  # Rounding to 8 bits adds this much, and in a faint picture would pass for detail.
 _JPEG_BLOCK = 8
 
 
@@ -56,7 +57,7 @@ def _sharpness(picture: Picture) -> float:
         )
         for step in (1, 2)
     )
-    return float(np.sqrt(near / (far + 1)))
+    return float(np.sqrt(max(0, near - _ROUNDING_CURVATURE) / max(1, far)))
 
 
 def _blockiness(picture: Picture) -> float:

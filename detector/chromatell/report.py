@@ -27,6 +27,13 @@ class Provenance(TypedDict):
     tool: str | None
 
 
+class ErrorRates(TypedDict):
+    """Shares of images of this subject and size, from sources that the model was not fitted to."""
+
+    real_flagged: float
+    generated_missed: float
+
+
 class Judgement(TypedDict):
     """What one model says of one file."""
 
@@ -36,6 +43,7 @@ class Judgement(TypedDict):
     evidence: list[Evidence]
     model: str
     provenance: Provenance | None
+    error_rates: ErrorRates | None
 
 
 @final

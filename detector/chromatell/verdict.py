@@ -4,7 +4,7 @@ from bisect import bisect_left
 from collections.abc import Sequence
 
 from chromatell.model import Band
-from chromatell.report import Evidence, Verdict
+from chromatell.report import ErrorRates, Evidence, Verdict
 from chromatell.subjects import ARTWORK, FACE, OTHER
 
 _LOOK = "Its surfaces, lighting and fine texture"
@@ -15,11 +15,17 @@ def verdict_for(score: float, band: Band) -> Verdict:
     return "likely" if score > band.upper else "no_signs" if score < band.lower else "unsure"
 
 
+def error_rates(band: Band) -> ErrorRates:
+    # No sample can show that false alarms never happen, so that is never claimed.
+    return ErrorRates(
+        real_flagged=max(0.001, round(band.false_alarm_rate, 3)), generated_missed=round(1 - band.recall, 2)
+    )
+
+
 def decide(score: float, band: Band) -> tuple[Verdict, list[Evidence]]:
     verdict = verdict_for(score, band)
     if verdict == "likely":
-        # No sample can show that the rate is zero, so the text never says so.
-        wrong = max(1, round(1000 * band.false_alarm_rate))
+        wrong = round(1000 * error_rates(band)["real_flagged"])
         texts = {
             "high_score": f"{_LOOK} are much more like those of generated images than of human-made ones.",
             "error_rates": f"Among {_ITS_LIKE[band.subject]} of this size, the check wrongly flags about "

@@ -6,8 +6,6 @@ import { sendableUrl, shownSource } from "./source.js";
 import { FeedVerdicts } from "./verdicts.js";
 import { watchImages } from "./watcher.js";
 
-const FLAGGED = new Set(["declared", "likely"]);
-
 /** @param {AbortSignal} signal Stops the checks and removes the badges. */
 export function badgeFeed(signal) {
   /** @type {Map<HTMLImageElement, {url: string, badge?: AbortController}>} */
@@ -22,7 +20,7 @@ export function badgeFeed(signal) {
   function showBadges() {
     for (const [image, entry] of nearby) {
       const result = verdicts.get(entry.url);
-      if (entry.badge || !result || !FLAGGED.has(result.verdict)) continue;
+      if (entry.badge || result?.badge.tone !== "alert") continue;
       entry.badge = new AbortController();
       showBadge(image, result, entry.badge);
     }

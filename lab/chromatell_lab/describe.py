@@ -17,7 +17,7 @@ from chromatell.quality import Quality, measure_quality, why_unscorable
 from chromatell_lab.renditions import rendition
 
 # Raise this when decoding, the renditions or the features' arithmetic change: the cache cannot see that.
-RECIPE_VERSION = 2
+RECIPE_VERSION = 3
 ORIGINAL = -1  # in place of a rendition's number: the file as it is
 
 

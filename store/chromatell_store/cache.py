@@ -15,7 +15,7 @@ from chromatell.errors import SetupError
 from chromatell.report import Failure, Judgement
 
 # Part of the keys. Raise it when the same model would judge a file differently, or in another shape.
-JUDGEMENT_FORMAT = 2
+JUDGEMENT_FORMAT = 3
 CHECK_DEADLINE = 60  # seconds from asking until a check counts as lost
 DONE_TTL = 10 * 60
 JUDGEMENT_TTL = 7 * 24 * 3600

@@ -9,7 +9,7 @@ from PIL import Image, ImageFilter
 
 import chromatell
 from chromatell.model import Band
-from chromatell.verdict import decide
+from chromatell.verdict import decide, error_rates
 from chromatell_server.badges import BADGES
 from tests.support.pictures import camera_jpeg, encoded, generated_jpeg, picture
 
@@ -24,7 +24,8 @@ def test_a_path_and_its_bytes_get_the_same_report_whatever_the_name(tmp_path):
     path = tmp_path / "really-a-jpeg.png"
     path.write_bytes(data)
     report = chromatell.check(path)
-    assert list(report) == ["input", "sha256", "verdict", "score", "evidence", "model", "provenance"]
+    assert " ".join(report) == "input sha256 verdict score evidence model provenance error_rates"
+    assert 0 < report["error_rates"]["real_flagged"] < 0.025
     assert report["sha256"] == hashlib.sha256(data).hexdigest()
     assert 0 < report["score"] < 1
     assert report == chromatell.check(data) | {"input": str(path)}
@@ -41,7 +42,7 @@ def test_a_trained_model_tells_unseen_pictures_apart(model_path, draw, verdict):
 )
 def test_what_cannot_be_scored_is_unsure(image, reason):
     report = chromatell.check(encoded(image))
-    assert (report["verdict"], report["score"]) == ("unsure", None)
+    assert (report["verdict"], report["score"], report["error_rates"]) == ("unsure", None, None)
     assert [evidence["code"] for evidence in report["evidence"]] == [reason]
 
 
@@ -64,6 +65,10 @@ def test_a_degraded_picture_is_unsure_however_it_is_saved(model_path, degrade, r
 def test_an_unsure_verdict_says_how_common_its_score_is():
     comparison = decide(0.4, BAND)[1][1]["text"]
     assert re.findall(r"(\d+) in 100 (\S+)", comparison) == [("20", "human-made"), ("60", "generated")]
+
+
+def test_error_rates_never_claim_that_there_are_no_false_alarms():
+    assert error_rates(BAND) == {"real_flagged": 0.001, "generated_missed": 0.8}
 
 
 def test_a_missing_file_is_an_error(tmp_path):

@@ -33,7 +33,7 @@ def test_plain_output_gives_the_verdict_and_its_reasons(tmp_path, model_path):
     done = run_command("check", tmp_path / "a", "--model", model_path)
     assert done.returncode == 0
     assert done.stdout.startswith(f"{tmp_path}/a: Likely AI (pixel score 0.")
-    assert "wrongly flags about 1 in 100" in done.stdout
+    assert "wrongly flags about 1 in 1,000" in done.stdout
 
 
 def test_a_signer_is_named_only_with_trust_anchors(tmp_path, authority):

@@ -19,7 +19,8 @@ def test_the_table_of_settings_is_complete():
 
 @pytest.mark.parametrize("name", main.commands)
 def test_each_command_is_documented_with_its_options(name):
-    section = (ROOT / "docs/commands.md").read_text().split(f"## `chromatell {name}")[1].split("\n## ")[0]
+    manual = "\n".join(page.read_text() for page in (ROOT / "docs").glob("*.md"))
+    section = manual.split(f"## `chromatell {name}")[1].split("\n## ")[0]
     options = [word for parameter in main.commands[name].params for word in parameter.opts if word[0] == "-"]
     assert [option for option in options if option not in section] == []
 

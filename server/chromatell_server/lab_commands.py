@@ -1,0 +1,85 @@
+"""The subcommands that train and measure models. Each loads `chromatell_lab` only when it runs."""
+
+import json
+from collections.abc import Callable
+from pathlib import Path
+from tempfile import TemporaryFile
+from typing import Any
+
+import click
+from platformdirs import user_cache_path
+
+from chromatell.errors import SetupError
+from chromatell_server.options import FILE, FOLDER, json_option, model_option
+
+lab = click.Group()
+
+_IMAGES = click.Path(exists=True, file_okay=False, path_type=Path)
+_NEW_FILE = click.Path(dir_okay=False, path_type=Path)
+_LAB_PARAMETERS = (
+    click.argument("folders", nargs=-1, type=_IMAGES),
+    click.option("--real", multiple=True, type=_IMAGES, help="A folder of human-made images."),
+    click.option("--generated", multiple=True, type=_IMAGES, help="A folder of generated images."),
+    click.option(
+        "--sources", "tables", multiple=True, type=FILE, help="A corpus's table. [default: its sources.tsv]"
+    ),
+    click.option("--cache", type=FOLDER, default=user_cache_path("chromatell"), help="Where work is kept."),
+)
+
+
+def _lab_parameters(command: Callable[..., None]) -> Callable[..., None]:
+    for add in reversed(_LAB_PARAMETERS):
+        command = add(command)
+    return command
+
+
+@lab.command()
+@_lab_parameters
+@click.option("--out", type=_NEW_FILE, default="model.npz", help="The model file. Its report goes beside it.")
+@click.option("--per-source", type=click.IntRange(1), default=400, help="The most renditions of one source.")
+@click.option(
+    "--features",
+    type=click.Choice(["all", "spectral"]),
+    default="all",
+    help="`spectral` needs no backbone, and is much faster and much weaker.",
+)
+def train(out: Path, per_source: int, features: str, cache: Path, **images: Any) -> None:
+    """Train a model. Each of FOLDERS holds `real` and `generated` folders, or is a corpus."""
+    from chromatell.features.extract import FeatureSettings
+    from chromatell_lab.corpus import read_sources
+    from chromatell_lab.train import train
+
+    sources, page = read_sources("train", **images), out.with_name(f"{out.stem}-report.html")
+    _make_room_for(page)
+    model, report = train(sources, FeatureSettings(backbone=features == "all"), per_source, cache)
+    out.write_bytes(model.to_bytes())
+    report.write_page(page)
+    click.echo(f"{report.as_markdown()}\n\nWrote {out} and {page}")
+
+
+@lab.command()
+@_lab_parameters
+@model_option
+@click.option("--report", "page", type=_NEW_FILE, default="evaluation.html", help="The report, with plots.")
+@json_option
+def evaluate(model: Path | None, page: Path, as_json: bool, cache: Path, **images: Any) -> None:
+    """Measure a model on images that it was not trained on. FOLDERS are as for `train`."""
+    from chromatell_lab.corpus import read_sources
+    from chromatell_lab.evaluate import evaluate
+    from chromatell_store.settings import load_settings
+
+    sources = read_sources("test", **images)
+    _make_room_for(page)
+    report = evaluate(sources, load_settings(model=model).model, cache)
+    report.write_page(page)
+    click.echo("\n".join(map(json.dumps, report.as_records())) if as_json else report.as_markdown())
+    click.echo(f"Wrote {page}", err=True)
+
+
+def _make_room_for(output: Path) -> None:
+    """Fail before hours of work, and not after."""
+    try:
+        output.parent.mkdir(parents=True, exist_ok=True)
+        TemporaryFile(dir=output.parent).close()
+    except OSError as error:
+        raise SetupError(f"Cannot write to {output.parent}: {error.strerror}.") from error
