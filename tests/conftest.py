@@ -5,14 +5,14 @@ import pytest
 from hypothesis import settings
 from sqlalchemy import URL
 
+from chromatell_lab.rig.host import Host
+from chromatell_lab.rig.service import Service, run_command, wait_until
 from chromatell_server.children import stop
 from chromatell_server.local_redis import start_redis
 from chromatell_store.cache import connect
 from chromatell_store.database import migrate, open_database
 from tests.support.corpus import write_corpus
 from tests.support.credentials import Authority
-from tests.support.host import Host
-from tests.support.service import Service, run_command, wait_until
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None, max_examples=60)
 settings.load_profile("seeded")

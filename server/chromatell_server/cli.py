@@ -6,6 +6,7 @@ from typing import Any
 import click
 
 from chromatell.errors import SetupError
+from chromatell_server.bench_command import bench
 from chromatell_server.lab_commands import lab
 from chromatell_server.options import FOLDER, json_option, model_option
 
@@ -20,7 +21,7 @@ class _Commands(click.Group):
 
 @click.group(
     cls=_Commands,
-    commands=dict(lab.commands),
+    commands=[*lab.commands.values(), bench],
     context_settings={"help_option_names": ["-h", "--help"], "show_default": True},
 )
 @click.version_option(package_name="chromatell")

@@ -10,8 +10,8 @@ from chromatell.backbone.graph import encoder_graph
 from chromatell.backbone.weights import read_weights
 from chromatell.decode import Picture
 from chromatell.features.extract import FeatureSettings, extract
+from chromatell_lab.rig.service import run_command
 from tests.support.pictures import encoded, photo
-from tests.support.service import run_command
 
 
 def test_a_mirror_image_has_the_same_features():

@@ -7,8 +7,8 @@ import pytest
 
 from chromatell.backbone import weights
 from chromatell.errors import SetupError
+from chromatell_lab.rig.service import run_command
 from tests.support.pictures import camera_jpeg
-from tests.support.service import run_command
 
 HUB_PATH = f"/{weights.NAME}/resolve/{weights._REVISION}/model.safetensors"
 TENSOR = np.arange(6, dtype="<f4").reshape(2, 3)

@@ -8,11 +8,11 @@ from chromatell.features.extract import FeatureSettings
 from chromatell.model import read_model
 from chromatell_lab.corpus import read_sources
 from chromatell_lab.plan import training_jobs
+from chromatell_lab.rig.service import Service, run_command
 from chromatell_lab.search import KERNELS
 from chromatell_lab.table import build_table
 from chromatell_lab.train import train
 from tests.support.pictures import camera_jpeg, generated_jpeg
-from tests.support.service import Service, run_command
 
 SPECTRAL = FeatureSettings(backbone=False)
 

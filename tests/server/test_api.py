@@ -8,11 +8,11 @@ from openapi_spec_validator import validate as validate_openapi
 
 import chromatell
 from chromatell.limits import MAX_BYTES
+from chromatell_lab.rig.host import Host
+from chromatell_lab.rig.service import wait_until
 from chromatell_worker.process import THREADS
 from tests.support.credentials import GENERATED
-from tests.support.host import Host
 from tests.support.pictures import camera_jpeg, generated_jpeg
-from tests.support.service import wait_until
 
 
 def test_results_keep_their_order_and_fit_the_openapi_document(service, host, model_path, authority):

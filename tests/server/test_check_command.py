@@ -1,8 +1,8 @@
 import json
 
+from chromatell_lab.rig.service import run_command
 from tests.support.credentials import GENERATED
 from tests.support.pictures import camera_jpeg, generated_jpeg
-from tests.support.service import run_command
 
 
 def test_folders_files_and_urls_go_on_after_an_error(tmp_path, host, model_path):

@@ -10,13 +10,13 @@ import pytest
 import requests
 from PIL import Image
 
+from chromatell_lab.rig.service import environment
 from chromatell_server.app import create_app
 from chromatell_server.dashboard import PAGE_SIZE
 from chromatell_store import accounts, flagged
 from chromatell_store.settings import Settings
 from tests.support.credentials import GENERATED
 from tests.support.pictures import camera_jpeg, generated_jpeg
-from tests.support.service import environment
 
 
 def csrf_token(page):

@@ -10,8 +10,8 @@ import pytest
 import requests
 from uv import find_uv_bin
 
+from chromatell_lab.rig.service import Service
 from tests.support.pictures import camera_jpeg
-from tests.support.service import Service
 
 ROOT = Path(__file__).parents[2]
 

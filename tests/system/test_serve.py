@@ -5,8 +5,12 @@ import psutil
 import pytest
 import requests
 
+from chromatell_lab.rig.service import COMMAND, Service, environment, run_command, wait_until
 from tests.support.pictures import camera_jpeg, generated_jpeg
-from tests.support.service import COMMAND, Service, environment, run_command, wait_until
+
+
+def descendants_of(service):
+    return psutil.Process(service.process.pid).children(recursive=True)
 
 
 def is_alive(process):
@@ -21,7 +25,7 @@ def test_stopping_in_mid_fetch_leaves_no_process(tmp_path, host, number):
     with Service(tmp_path, fetch_allow="127.0.0.1", fetch_timeout=5) as service:
         service.check(host.add("/slow", b"", delay=10), wait=0)
         wait_until(lambda: host.hits)
-        descendants = service.descendants
+        descendants = descendants_of(service)
         assert len(descendants) >= 4
         service.process.send_signal(number)
         status = service.process.wait(30)
@@ -47,7 +51,7 @@ def test_credentials_are_shown_once_and_outlast_a_restart(tmp_path):
 
 def test_a_dead_worker_and_a_dead_redis_come_back(tmp_path, host):
     with Service(tmp_path, fetch_allow="127.0.0.1") as service:
-        victims = [p for p in service.descendants if "gunicorn" not in " ".join(p.cmdline())]
+        victims = [p for p in descendants_of(service) if "gunicorn" not in " ".join(p.cmdline())]
         assert len(victims) == 2
         for process in victims:
             process.kill()

@@ -12,9 +12,9 @@ import trustme
 
 from chromatell.errors import CheckError
 from chromatell.limits import MAX_BYTES
+from chromatell_lab.rig.host import Host
 from chromatell_worker import transport
 from chromatell_worker.fetch import MAX_REDIRECTS, Fetcher
-from tests.support.host import Host
 
 ALLOWED = [ip_network("127.0.0.1/32")]
 OK = b"HTTP/1.1 200 OK\r\n"

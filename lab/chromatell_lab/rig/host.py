@@ -3,56 +3,71 @@
 import threading
 import time
 from collections import Counter
+from collections.abc import Callable, Mapping
 from contextlib import suppress
+from email.message import Message
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
+from ssl import SSLContext
 from urllib.parse import urlsplit
+
+Answer = Callable[[BaseHTTPRequestHandler], None]
 
 
 class Host(ThreadingHTTPServer):
     request_queue_size = 128
 
-    def __init__(self, address="127.0.0.1", tls=None):
+    def __init__(self, address: str = "127.0.0.1", tls: SSLContext | None = None) -> None:
         super().__init__((address, 0), _Handler)
         if tls:
             self.socket = tls.wrap_socket(self.socket, server_side=True)
         self.url = f"{'https' if tls else 'http'}://{address}:{self.server_port}"
-        self.routes = {}
-        self.hits = Counter()
-        self.requests = []
+        self.routes: dict[str, Answer] = {}
+        self.hits: Counter[str] = Counter()
+        self.requests: list[tuple[str, Message]] = []
         threading.Thread(target=self.serve_forever, args=[0.02], daemon=True).start()
 
-    def __exit__(self, *exception):
+    def __exit__(self, *exception: object) -> None:
         self.shutdown()
         self.server_close()
 
-    def add(self, path, body, content_type="image/jpeg", delay=0, status=200, headers=()):
-        def answer(handler):
+    def add(
+        self,
+        path: str,
+        body: bytes,
+        content_type: str = "image/jpeg",
+        delay: float = 0,
+        status: int = 200,
+        headers: Mapping[str, object] | None = None,
+    ) -> str:
+        def answer(handler: BaseHTTPRequestHandler) -> None:
             time.sleep(delay)
             handler.send_response(status)
             for name, value in {
                 "Content-Type": content_type,
                 "Content-Length": len(body),
-                **dict(headers),
+                **(headers or {}),
             }.items():
-                handler.send_header(name, value)
+                handler.send_header(name, str(value))
             handler.end_headers()
             handler.wfile.write(body)
 
         return self.route(path, answer)
 
-    def route(self, path, answer):
+    def route(self, path: str, answer: Answer) -> str:
         """`answer` gets the request's handler, and writes whatever it likes."""
         self.routes[path] = answer
         return self.url + path
 
 
 class _Handler(BaseHTTPRequestHandler):
-    def do_GET(self):
+    server: Host
+
+    def do_GET(self) -> None:
         path = urlsplit(self.path).path
         self.server.hits[path] += 1
         self.server.requests.append((self.path, self.headers))
         with suppress(OSError):  # the client hung up
             self.server.routes.get(path, lambda handler: handler.send_error(404))(self)
 
-    def log_message(self, *_):
+    def log_message(self, *_: object) -> None:
         pass

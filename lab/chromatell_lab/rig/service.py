@@ -6,34 +6,42 @@ import signal
 import subprocess
 import sys
 import time
+from collections.abc import Callable, Sequence
+from pathlib import Path
+from typing import Any, Self, TypeVar
 
-import psutil
 import requests
 
+from chromatell.errors import SetupError
+
 COMMAND = [sys.executable, "-m", "chromatell_server"]
+Found = TypeVar("Found")
 
 
-def environment(**settings):
-    """The developer's own settings must not reach a test."""
+def environment(**settings: object) -> dict[str, str]:
+    """The user's own settings must not reach a test or a benchmark, which would fill their database."""
     inherited = {name: value for name, value in os.environ.items() if not name.startswith("CHROMATELL_")}
     return inherited | {f"CHROMATELL_{name.upper()}": str(value) for name, value in settings.items()}
 
 
-def run_command(*arguments, **settings):
+def run_command(*arguments: object, **settings: object) -> subprocess.CompletedProcess[str]:
     command = [*COMMAND, *map(str, arguments)]
     return subprocess.run(command, env=environment(**settings), capture_output=True, text=True, check=False)
 
 
-def wait_until(condition, seconds=60):
+def wait_until(condition: Callable[[], Found], seconds: float = 60) -> Found:
     end = time.monotonic() + seconds
     while not (result := condition()):
-        assert time.monotonic() < end, "Waited in vain."
+        if time.monotonic() > end:
+            raise TimeoutError("Waited in vain.")
         time.sleep(0.05)
     return result
 
 
 class Service:
-    def __init__(self, folder, command=COMMAND, workers=1, **settings):
+    def __init__(
+        self, folder: Path, command: Sequence[str | Path] = COMMAND, workers: int = 1, **settings: Any
+    ) -> None:
         self._log = folder / "serve.log"
         options = ["--port=0", f"--data-dir={folder / 'data'}", f"--workers={workers}"]
         with self._log.open("w") as log:
@@ -41,34 +49,31 @@ class Service:
                 [*command, "serve", *options], env=environment(**settings), cwd=folder, stdout=log, stderr=log
             )
         wait_until(lambda: "is running" in self.output or self.process.poll() is not None)
-        assert self.process.poll() is None, self.output
+        if self.process.poll() is not None:
+            raise SetupError(self.output)
         self.url = self._printed(r"Open (\S+)/ ")
         self.key = settings.get("api_key") or self._printed(r"API key: +(\S+)")
         self.password = settings.get("admin_password") or self._printed(r"Password: +(\S+)")
 
-    def __enter__(self):
+    def __enter__(self) -> Self:
         return self
 
-    def __exit__(self, *exception):
+    def __exit__(self, *exception: object) -> None:
         self.process.send_signal(signal.SIGINT)
         self.process.wait(30)
 
     @property
-    def output(self):
+    def output(self) -> str:
         return self._log.read_text()
 
-    @property
-    def descendants(self):
-        return psutil.Process(self.process.pid).children(recursive=True)
-
-    def post(self, path, **options):
+    def post(self, path: str, **options: Any) -> requests.Response:
         return requests.post(self.url + path, headers={"Authorization": f"Bearer {self.key}"}, **options)
 
-    def check(self, *urls, wait=30, priority="feed"):
+    def check(self, *urls: str, wait: float = 30, priority: str = "feed") -> Any:
         response = self.post("/v1/checks", json={"urls": urls, "wait": wait, "priority": priority})
-        assert response.status_code == 200, response.text
+        response.raise_for_status()
         return response.json()["results"]
 
-    def _printed(self, pattern):
+    def _printed(self, pattern: str) -> str:
         found = re.search(pattern, self.output)
-        return found and found[1]
+        return found[1] if found else ""

@@ -1,0 +1,1 @@
+"""`chromatell bench`. Each suite is a module here, whose `measure()` yields its rows."""

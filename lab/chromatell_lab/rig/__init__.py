@@ -1,0 +1,1 @@
+"""The running product and its surroundings, for benchmarks and tests."""
