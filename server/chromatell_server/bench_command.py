@@ -8,7 +8,7 @@ import click
 from chromatell.errors import SetupError
 from chromatell_server.options import json_option
 
-SUITES = ("extension", "dashboard")
+SUITES = ("scoring", "extension", "dashboard")
 
 
 @click.command()
