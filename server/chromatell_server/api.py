@@ -4,23 +4,26 @@ from flask import Blueprint, g, request
 from sqlalchemy import select
 
 from chromatell.limits import MAX_BYTES
-from chromatell_server.badges import badge_for
 from chromatell_server.errors import ApiError
+from chromatell_server.forms import allow_files, filled, read_file
+from chromatell_server.reporting import file_report
+from chromatell_server.results import results_for
 from chromatell_server.schemas import (
     ChecksRequest,
     ChecksResponse,
-    DoneResult,
-    FailedResult,
     Health,
     KeyInfo,
     NewKey,
     PairRequest,
-    PendingResult,
+    Received,
+    ReportRequest,
     Result,
 )
 from chromatell_server.services import services
 from chromatell_store import keys
-from chromatell_store.checks import Failed, Outcome, Pending
+from chromatell_store.database import writing
+from chromatell_store.tables import Event
+from chromatell_store.throttle import Allowance
 
 api = Blueprint("api", __name__)
 
@@ -34,8 +37,8 @@ def require_key() -> None:
     scheme, _, key = request.headers.get("Authorization", "").partition(" ")
     if scheme.lower() == "bearer":
         with services().database() as session:
-            g.key_name = keys.key_name(session, key.strip())
-    if not g.get("key_name"):
+            g.key = keys.holder_of(session, key.strip())
+    if not g.get("key"):
         raise ApiError(401, "unauthorized", "Send a valid API key, as `Authorization: Bearer KEY`.")
 
 
@@ -43,8 +46,8 @@ def require_key() -> None:
 def check_urls() -> ChecksResponse:
     """Check images by URL. Asking again is how to poll, and queues nothing twice."""
     body = ChecksRequest.model_validate_json(request.get_data())
-    outcomes = services().checks.check_urls(body.urls, body.priority, body.wait)
-    return ChecksResponse(results=list(map(_result, body.urls, outcomes)))
+    outcomes = services().checks.check_urls(body.urls, body.priority, body.wait, _new_images())
+    return ChecksResponse(results=results_for(body.urls, outcomes, g.key.id))
 
 
 @api.post("/v1/images")
@@ -52,26 +55,40 @@ def check_upload() -> Result:
     """Check the image that is the request's body."""
     # A chunked body is cut at the limit, so it takes one byte more for the worker to see that it is over.
     request.max_content_length = MAX_BYTES + 1
-    return _result(None, services().checks.check_upload(request.get_data()))
+    outcome = services().checks.check_upload(request.get_data(), _new_images())
+    return results_for([None], [outcome], g.key.id)[0]
+
+
+@api.post("/v1/reports")
+def report() -> Received:
+    """Tell this server's reviewers that a verdict is wrong. They get to see the image."""
+    services().throttle.reports(g.key.id).take_one()
+    allow_files(1)
+    file = request.files.get("image")
+    form = ReportRequest.model_validate(
+        filled(request.form) | {"image": None if file is None else read_file(file)}
+    )
+    file_report(form.sha256, form.image or form.url or "", f"key:{g.key.id}", g.key.name, form.note)
+    return Received(status="received")
 
 
 @api.get("/v1/key")
 def describe_key() -> KeyInfo:
     """Test a key."""
-    return KeyInfo(name=g.key_name)
+    return KeyInfo(name=g.key.name)
 
 
 @api.post("/pair")
 def pair() -> NewKey:
     """Trade an invitation for a key."""
     body = PairRequest.model_validate_json(request.get_data())
-    with services().database.begin() as session:
-        if not keys.use_invitation(session, body.token):
+    with writing(services().database) as session:
+        if not (name := keys.use_invitation(session, body.token)):
             raise ApiError(
                 410, "invitation_invalid", "This invitation is used or expired. Ask for a new one."
             )
-        name = "Extension"
-        return NewKey(name=name, key=keys.create_key(session, name))
+        session.add(Event(actor="(extension)", action="pair", detail=name))
+        return NewKey(name=name, key=keys.create_key(session, name, origin="invited"))
 
 
 @api.get("/healthz")
@@ -83,10 +100,6 @@ def health() -> Health:
     return Health(status="ok")
 
 
-def _result(url: str | None, outcome: Outcome) -> Result:
-    if isinstance(outcome, Pending):
-        return PendingResult(url=url, status="pending", input=url)
-    if isinstance(outcome, Failed):
-        return FailedResult(url=url, status="failed", input=url, error=outcome.error)
-    badge = badge_for(outcome["verdict"], outcome["provenance"])
-    return DoneResult(url=url, status="done", input=url, **outcome, badge=badge)
+def _new_images() -> Allowance:
+    limit = g.key.rate_limit or services().settings.key_rate_limit
+    return services().throttle.new_images(g.key.id, limit)

@@ -10,17 +10,20 @@ from flask_wtf.csrf import CSRFProtect
 from chromatell.files import model_version
 from chromatell.trust import read_trust_anchors, version_with_anchors
 from chromatell_server.api import api
-from chromatell_server.dashboard import dashboard
+from chromatell_server.dashboard import decisions, queue, sign_in
+from chromatell_server.dashboard.access import login_manager
 from chromatell_server.errors import register_error_handlers
 from chromatell_server.openapi import openapi_document
 from chromatell_server.services import Services
-from chromatell_server.sign_in import login_manager, sign_in
 from chromatell_server.welcome import welcome
 from chromatell_store import accounts
 from chromatell_store.cache import connect
 from chromatell_store.checks import Checks
 from chromatell_store.database import open_database
+from chromatell_store.errands import Errands
+from chromatell_store.ledger import Ledger
 from chromatell_store.settings import Settings, load_settings
+from chromatell_store.throttle import Throttle
 
 _EXTENSION_ORIGINS = re.compile(r"(chrome|moz)-extension://[\w-]+$")
 _HEADERS = {
@@ -39,7 +42,9 @@ def create_app(settings: Settings | None = None) -> Flask:
     app = Flask(__name__)
     anchors = read_trust_anchors(settings.trust_anchors)
     checks = Checks(redis, version_with_anchors(model_version(settings.model.read_bytes()), anchors))
-    app.extensions["chromatell"] = Services(redis, checks, database)
+    app.extensions["chromatell"] = Services(
+        settings, redis, database, checks, Errands(redis), Ledger(redis, database), Throttle(redis)
+    )
     with database.begin() as session:
         app.secret_key = accounts.cookie_secret(session)
     app.config.update(
@@ -48,12 +53,18 @@ def create_app(settings: Settings | None = None) -> Flask:
         SESSION_COOKIE_SAMESITE="Lax",
         WTF_CSRF_TIME_LIMIT=None,  # A dashboard stays open all day.
     )
-    for blueprint in (api, welcome, sign_in, dashboard):
+    for blueprint in (api, welcome, sign_in.blueprint, queue.blueprint, decisions.blueprint):
         app.register_blueprint(blueprint)
     app.add_url_rule("/openapi.json", "openapi", cache(lambda: openapi_document(app)))
     login_manager.init_app(app)
     CSRFProtect(app).exempt(api)
-    CORS(app, resources=["/v1/.*", "/pair"], origins=_EXTENSION_ORIGINS, max_age=7200)
+    CORS(
+        app,
+        resources=["/v1/.*", "/pair"],
+        origins=_EXTENSION_ORIGINS,
+        expose_headers=["Retry-After"],
+        max_age=7200,
+    )
     register_error_handlers(app)
     app.after_request(_add_headers)
     return app

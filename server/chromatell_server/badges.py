@@ -5,6 +5,7 @@ from typing import Literal
 from typing_extensions import TypedDict
 
 from chromatell.report import Provenance, Verdict
+from chromatell_store.tables import Decision
 
 
 class Badge(TypedDict):
@@ -34,10 +35,26 @@ BADGES: dict[Verdict, Badge] = {
         explanation="No patterns typical of AI generators were found. That does not prove who made it.",
     ),
 }
+_REVIEWED: dict[Decision, Badge] = {
+    "ai": Badge(
+        text="Reviewed: AI",
+        tone="alert",
+        explanation="A reviewer on this server looked at this image and judged that AI made it. "
+        "That is one person's judgement, shown in place of the automatic check's.",
+    ),
+    "not_ai": Badge(
+        text="Cleared by a reviewer",
+        tone="quiet",
+        explanation="A reviewer on this server looked at this image and does not think that AI made it. "
+        "That is shown in place of the automatic check's verdict, and does not prove who made it.",
+    ),
+}
 
 
-def badge_for(verdict: Verdict, provenance: Provenance | None) -> Badge:
+def badge_for(verdict: Verdict, provenance: Provenance | None, decision: Decision | None = None) -> Badge:
     """Only a trusted signer is named, since anyone can sign under any name."""
+    if decision:
+        return _REVIEWED[decision].copy()
     badge = BADGES[verdict].copy()
     if provenance is None:
         return badge

@@ -6,8 +6,10 @@ from redis import RedisError
 from sqlalchemy.exc import OperationalError
 from werkzeug.exceptions import HTTPException
 
+from chromatell.errors import CheckError
 from chromatell.report import Failure
 from chromatell_server.schemas import ErrorResponse
+from chromatell_store.throttle import OverLimitError
 
 
 class ApiError(Exception):
@@ -18,20 +20,37 @@ class ApiError(Exception):
 
 def register_error_handlers(app: Flask) -> None:
     app.register_error_handler(ApiError, _answer)
+    app.register_error_handler(CheckError, _unusable_image)
+    app.register_error_handler(OverLimitError, _over_limit)
     app.register_error_handler(ValidationError, _invalid_body)
     app.register_error_handler(HTTPException, _http_error)
     app.register_error_handler(RedisError, _store_away)
     app.register_error_handler(OperationalError, _store_away)
 
 
+def wants_json() -> bool:
+    is_api = request.path.startswith(("/v1/", "/pair", "/healthz"))
+    return is_api or request.headers.get("Accept") == "application/json"
+
+
 def _answer(error: ApiError) -> Response:
-    if request.path.startswith(("/v1/", "/pair", "/healthz")):
+    if wants_json():
         response = jsonify(ErrorResponse(error=error.failure))
     else:
         response = make_response(render_template("error.html", status=error.status, **error.failure))
     response.status_code = error.status
     if error.status == 401:
         response.headers["WWW-Authenticate"] = "Bearer"
+    return response
+
+
+def _unusable_image(error: CheckError) -> Response:
+    return _answer(ApiError(413 if error.code == "too_large" else 422, error.code, error.message))
+
+
+def _over_limit(error: OverLimitError) -> Response:
+    response = _answer(ApiError(429, "rate_limited", f"{error} Try again in {error.retry_after} s."))
+    response.headers["Retry-After"] = str(error.retry_after)
     return response
 
 

@@ -1,11 +1,13 @@
 """Make the database, the admin's password and an API key."""
 
-import secrets
+from sqlalchemy import select
+from sqlalchemy.orm import Session
 
 from chromatell.errors import SetupError
 from chromatell_store import accounts, keys
-from chromatell_store.database import migrate, open_database
+from chromatell_store.database import migrate, open_database, writing
 from chromatell_store.settings import Settings
+from chromatell_store.tables import Account
 
 
 def prepare_database(settings: Settings) -> dict[str, str]:
@@ -21,15 +23,23 @@ def prepare_database(settings: Settings) -> dict[str, str]:
             ) from error
     migrate(settings.database)
     made = {}
-    with open_database(settings.database).begin() as session:
-        is_first_run = accounts.by_name(session, accounts.ADMIN) is None
+    with writing(open_database(settings.database)) as session:
+        is_first_run = session.scalar(select(Account.id).limit(1)) is None
         if settings.admin_password:
-            accounts.set_password(session, accounts.ADMIN, settings.admin_password.get_secret_value())
+            _configure_admin(session, settings.admin_password.get_secret_value())
         elif is_first_run:
-            made["Username"], made["Password"] = accounts.ADMIN, secrets.token_urlsafe(12)
-            accounts.set_password(session, accounts.ADMIN, made["Password"])
+            made["Username"], made["Password"] = accounts.ADMIN, accounts.new_password()
+            accounts.create(session, accounts.ADMIN, "admin", made["Password"])
         keys.set_configured_key(session, settings.api_key.get_secret_value() if settings.api_key else None)
         if is_first_run and not settings.api_key:
             made["API key"] = keys.create_key(session, "First run")
         accounts.cookie_secret(session)  # now, so that API processes do not race to make it
     return made
+
+
+def _configure_admin(session: Session, password: str) -> None:
+    account = accounts.by_name(session, accounts.ADMIN)
+    if account is None:
+        accounts.create(session, accounts.ADMIN, "admin", password)
+    elif not accounts.has_password(account, password):  # An unchanged password ends no session.
+        accounts.set_password(account, password)

@@ -6,9 +6,10 @@ from typing import Any, get_type_hints
 from flask import Flask
 from pydantic import TypeAdapter
 
-from chromatell_server.schemas import ChecksRequest, ErrorResponse, PairRequest
+from chromatell_server.schemas import ChecksRequest, ErrorResponse, PairRequest, ReportRequest
 
 _JSON_BODIES = {"api.check_urls": ChecksRequest, "api.pair": PairRequest}
+_FORM_BODIES = {"api.report": ReportRequest}
 _BINARY_BODIES = {"api.check_upload"}
 
 
@@ -36,6 +37,9 @@ def openapi_document(app: Flask) -> dict[str, Any]:
         }
         if rule.endpoint in _JSON_BODIES:
             operation["requestBody"] = {"required": True, "content": json_of(_JSON_BODIES[rule.endpoint])}
+        elif rule.endpoint in _FORM_BODIES:
+            [form] = json_of(_FORM_BODIES[rule.endpoint]).values()
+            operation["requestBody"] = {"required": True, "content": {"multipart/form-data": form}}
         elif rule.endpoint in _BINARY_BODIES:
             operation["requestBody"] = {"required": True, "content": {"application/octet-stream": {}}}
         paths[rule.rule] = {method.lower(): operation for method in {"GET", "POST"} & (rule.methods or set())}

@@ -1,14 +1,16 @@
 """The API's request and response bodies. The OpenAPI document is built from these."""
 
-from typing import Literal
+from typing import Literal, Self
 
-from pydantic import BaseModel, ConfigDict, Field
+from pydantic import BaseModel, ConfigDict, Field, model_validator
 from typing_extensions import TypedDict
 
 from chromatell.report import Failure, Judgement
 from chromatell_server.badges import Badge
+from chromatell_server.forms import Note, Sha256
 from chromatell_store.cache import CHECK_DEADLINE
 from chromatell_store.checks import Priority
+from chromatell_store.reviews import Review
 
 MAX_URLS = 100
 
@@ -23,6 +25,19 @@ class ChecksRequest(BaseModel):
     priority: Priority = Field("feed", description="`user` checks are taken before `feed` checks.")
 
 
+class ReportRequest(BaseModel):
+    sha256: Sha256
+    note: Note = ""
+    url: str | None = Field(None, max_length=8192, description="Where the image is. Send this or `image`.")
+    image: bytes | None = Field(None, description="The file that was uploaded to be checked.")
+
+    @model_validator(mode="after")
+    def _require_one_source(self) -> Self:
+        if (self.url is None) == (self.image is None):
+            raise ValueError("send either `url` or a file `image`")
+        return self
+
+
 class PairRequest(BaseModel):
     token: str = Field(description="What follows `#` in an invitation link.")
 
@@ -34,6 +49,7 @@ class _Subject(TypedDict):
 
 class DoneResult(_Subject, Judgement):
     status: Literal["done"]
+    review: Review | None
     badge: Badge
 
 
@@ -51,6 +67,10 @@ Result = DoneResult | PendingResult | FailedResult
 
 class ChecksResponse(TypedDict):
     results: list[Result]
+
+
+class Received(TypedDict):
+    status: Literal["received"]
 
 
 class KeyInfo(TypedDict):

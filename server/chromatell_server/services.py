@@ -8,13 +8,21 @@ from redis import Redis
 
 from chromatell_store.checks import Checks
 from chromatell_store.database import Database
+from chromatell_store.errands import Errands
+from chromatell_store.ledger import Ledger
+from chromatell_store.settings import Settings
+from chromatell_store.throttle import Throttle
 
 
 @dataclass(frozen=True)
 class Services:
+    settings: Settings
     redis: Redis
-    checks: Checks
     database: Database
+    checks: Checks
+    errands: Errands
+    ledger: Ledger
+    throttle: Throttle
 
 
 def services() -> Services:

@@ -1,12 +1,13 @@
 """The accounts that may sign in to the dashboard."""
 
 import secrets
+from functools import cache
 
 from sqlalchemy import select
 from sqlalchemy.orm import Session
 from werkzeug.security import check_password_hash, generate_password_hash
 
-from chromatell_store.tables import Account, Secret
+from chromatell_store.tables import Account, Role, Secret
 
 ADMIN = "admin"
 
@@ -19,19 +20,34 @@ def by_session_id(session: Session, session_id: str) -> Account | None:
     return session.scalar(select(Account).where(Account.session_id == session_id))
 
 
-def authenticate(session: Session, name: str, password: str) -> Account | None:
-    account = by_name(session, name)
-    return account if account and check_password_hash(account.password_hash, password) else None
+def has_password(account: Account | None, password: str) -> bool:
+    """An unknown name takes as long as a wrong password, so that names cannot be told by the clock."""
+    return check_password_hash(account.password_hash if account else _nobodys_hash(), password)
 
 
-def set_password(session: Session, name: str, password: str) -> None:
-    """Create the account if need be. A changed password ends its sessions."""
-    if authenticate(session, name, password):
-        return
-    account = by_name(session, name) or Account(name=name)
-    account.password_hash = generate_password_hash(password)
-    account.session_id = secrets.token_hex(16)
+def new_password() -> str:
+    return secrets.token_urlsafe(12)
+
+
+def create(session: Session, name: str, role: Role, password: str) -> Account:
+    account = Account(name=name, role=role)
+    set_password(account, password)
     session.add(account)
+    return account
+
+
+def set_password(account: Account, password: str) -> None:
+    account.password_hash = generate_password_hash(password)
+    end_sessions(account)
+
+
+def end_sessions(account: Account) -> None:
+    account.session_id = secrets.token_hex(16)
+
+
+@cache
+def _nobodys_hash() -> str:
+    return generate_password_hash(secrets.token_hex(32))
 
 
 def cookie_secret(session: Session) -> str:

@@ -6,6 +6,7 @@ judgement, which is kept much longer: a URL's content can change, but a hash's c
 
 import json
 from collections.abc import Sequence
+from itertools import islice
 from typing import Any, TypedDict, cast
 
 from redis import Redis
@@ -22,6 +23,7 @@ JUDGEMENT_TTL = 7 * 24 * 3600
 LASTING_FAILURE_TTL = 60
 PASSING_FAILURE_TTL = 10
 PASSING_FAILURES = frozenset({"unreachable", "timeout", "host_busy", "check_timeout", "internal"})
+_SCAN_STEP = 5000
 
 
 class Ticket(TypedDict, total=False):
@@ -72,6 +74,16 @@ class Cache:
 
     def take_upload(self, ticket_key: str) -> bytes | None:
         return cast(bytes | None, self.redis.getdel(f"{ticket_key}:bytes"))
+
+    def forget(self, sha256: str) -> None:
+        """Drop every model's judgement of a file, and the tickets that point at them."""
+        for key in self.redis.scan_iter(f"chromatell:judgement:*:{sha256}", count=_SCAN_STEP):
+            self.redis.delete(key)
+        tickets = self.redis.scan_iter("chromatell:ticket:*[^s]", count=_SCAN_STEP)  # not uploads' `:bytes`
+        while keys := list(islice(tickets, _SCAN_STEP)):
+            for key, ticket in zip(keys, self.read(keys), strict=True):
+                if ticket and ticket.get("judgement", "").endswith(sha256):
+                    self.redis.delete(key)
 
     def _close(self, ticket_key: str, ticket: Ticket, ttl: int) -> None:
         """Store the ticket, and wake those who wait on the channel of the same name."""

@@ -2,10 +2,19 @@
 
 import os
 from pathlib import Path
-from typing import Annotated, Any
+from typing import Annotated, Any, Literal
 
 from platformdirs import user_data_path
-from pydantic import Field, FilePath, IPvAnyNetwork, SecretStr, ValidationError, field_validator
+from pydantic import (
+    Field,
+    FilePath,
+    HttpUrl,
+    IPvAnyNetwork,
+    SecretStr,
+    ValidationError,
+    ValidationInfo,
+    field_validator,
+)
 from pydantic_settings import BaseSettings, NoDecode, SettingsConfigDict
 from redis.connection import parse_url
 from sqlalchemy import URL, make_url
@@ -16,6 +25,7 @@ from chromatell.files import SHIPPED_MODEL
 from chromatell.trust import read_trust_anchors
 
 PREFIX = "CHROMATELL_"
+MAX_RATE_LIMIT = 1_000_000
 
 
 def usable_cores() -> int:
@@ -37,8 +47,28 @@ class Settings(BaseSettings):
     trust_anchors: FilePath | None = None
     fetch_allow: Annotated[list[IPvAnyNetwork], NoDecode] = []
     fetch_timeout: float = Field(15, gt=0, le=20)
+    key_rate_limit: int = Field(2400, ge=1, le=MAX_RATE_LIMIT)
+    retention_days: int = Field(30, ge=1, le=36500)
+    webhook_url: HttpUrl | None = None
+    webhook_secret: SecretStr | None = Field(None, min_length=16, validate_default=True)
+    webhook_on: Literal["confirmed", "flagged"] = "confirmed"
+    webhook_allow: Annotated[list[IPvAnyNetwork], NoDecode] = []
 
-    @field_validator("fetch_allow", mode="before")
+    @field_validator("webhook_url")
+    @classmethod
+    def _refuse_user_name(cls, url: HttpUrl | None) -> HttpUrl | None:
+        if url and (url.username or url.password):
+            raise ValueError("It may hold no user name or password. The signature proves the sender.")
+        return url
+
+    @field_validator("webhook_secret")
+    @classmethod
+    def _require_secret(cls, secret: SecretStr | None, others: ValidationInfo) -> SecretStr | None:
+        if others.data.get("webhook_url") and not secret:
+            raise ValueError("A webhook needs a secret of 16 characters or more to sign with.")
+        return secret
+
+    @field_validator("fetch_allow", "webhook_allow", mode="before")
     @classmethod
     def _split_networks(cls, value: object) -> object:
         return value.replace(",", " ").split() if isinstance(value, str) else value

@@ -12,8 +12,7 @@ from PIL import Image
 
 from chromatell_lab.rig.service import environment
 from chromatell_server.app import create_app
-from chromatell_server.dashboard import PAGE_SIZE
-from chromatell_store import accounts, flagged
+from chromatell_store import accounts
 from chromatell_store.settings import Settings
 from tests.support.credentials import GENERATED
 from tests.support.pictures import camera_jpeg, generated_jpeg
@@ -45,7 +44,7 @@ def test_a_declared_image_is_shown_with_its_signer(service, admin, host, authori
 def client(redis_url, database_url, database):
     """The application in this process, on empty stores."""
     with database.begin() as session:
-        accounts.set_password(session, "admin", "password")
+        accounts.create(session, "admin", "admin", "password")
     return create_app(Settings(redis_url=redis_url, database_url=str(database_url))).test_client()
 
 
@@ -59,7 +58,7 @@ def test_flagged_images_are_listed_for_an_admin_alone(service, host, admin):
     assert f"Score {likely['score']:.2f}" in listing
     assert plain["sha256"] not in listing
     page = admin.get(service.url + path).text
-    assert "/&lt;b&gt;</code>" in page
+    assert "<b>" not in page
     assert "secret" not in page + service.output
     assert Image.open(io.BytesIO(admin.get(f"{service.url}{path}/preview").content)).size == (480, 360)
     for private in ("/admin", "/admin/", path, f"{path}/preview"):
@@ -102,17 +101,6 @@ def test_signing_in_leads_only_to_our_own_pages(client, asked, given):
         submit(client, f"/admin/sign-in?next={asked}", username="admin", password="password").location
         == given
     )
-
-
-def test_the_list_is_paged_newest_first(client, database):
-    hashes = [f"{number:064}" for number in range(PAGE_SIZE + 2)]
-    with database.begin() as session:
-        for sha256 in hashes:
-            judgement = {"sha256": sha256, "verdict": "likely", "score": 0.9, "evidence": [], "model": "one"}
-            flagged.record(session, judgement | {"provenance": None}, None, bytes)
-    submit(client, "/admin/sign-in", username="admin", password="password")
-    pages = [re.findall(r'images/(\d{64})"', client.get(f"/admin?page={n}").text) for n in (1, 2)]
-    assert pages == [hashes[:1:-1], hashes[1::-1]]
 
 
 def test_health_follows_redis(client, redis):

@@ -19,7 +19,7 @@ def test_migrating_again_keeps_the_records(database, database_url):
         key = keys.create_key(session, "Kept")
     migrate(database_url)
     with database() as session:
-        assert keys.key_name(session, key) == "Kept"
+        assert keys.holder_of(session, key).name == "Kept"
 
 
 def test_a_later_releases_database_is_refused(database, database_url):

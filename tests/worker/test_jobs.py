@@ -34,7 +34,7 @@ def test_the_same_bytes_under_many_urls_are_scored_once_across_workers(make_chec
     data = generated_jpeg(1)
     checkers = [make_checker() for _ in range(6)]
     with ThreadPoolExecutor(6) as pool:
-        list(pool.map(lambda n: checkers[n].check_url(f"t{n}", host.add(f"/{n}", data, delay=0.1)), range(6)))
+        list(pool.map(lambda n: checkers[n].check(f"t{n}", host.add(f"/{n}", data, delay=0.1)), range(6)))
     tickets = Cache(redis).read([f"t{n}" for n in range(6)])
     assert len({ticket["judgement"] for ticket in tickets}) == 1
     assert judge.call_count == 1
@@ -42,8 +42,8 @@ def test_the_same_bytes_under_many_urls_are_scored_once_across_workers(make_chec
 
 def test_another_model_scores_again(make_checker, host, redis, judge):
     url = host.add("/image", generated_jpeg(1))
-    make_checker().check_url("old", url)
-    make_checker(SHIPPED_MODEL).check_url("new", url)
+    make_checker().check("old", url)
+    make_checker(SHIPPED_MODEL).check("new", url)
     cache = Cache(redis)
     old, new = cache.read([ticket["judgement"] for ticket in cache.read(["old", "new"])])
     assert old["model"] != new["model"]
@@ -52,7 +52,7 @@ def test_another_model_scores_again(make_checker, host, redis, judge):
 
 def test_an_unexpected_fault_is_a_passing_error_that_gives_nothing_away(make_checker, host, redis, judge):
     judge.side_effect = RuntimeError("secret detail")
-    make_checker().check_url("ticket", host.add("/image", camera_jpeg(1)))
+    make_checker().check("ticket", host.add("/image", camera_jpeg(1)))
     [ticket] = Cache(redis).read(["ticket"])
     assert ticket["error"]["code"] == "internal"
     assert "secret" not in ticket["error"]["message"]
@@ -61,7 +61,7 @@ def test_an_unexpected_fault_is_a_passing_error_that_gives_nothing_away(make_che
 
 def test_an_uploads_bytes_leave_redis_once_judged(make_checker, redis):
     Cache(redis).hold_upload("ticket", generated_jpeg(1))
-    make_checker().check_upload("ticket")
+    make_checker().check("ticket", None)
     assert sorted(key.split(b":")[:2] for key in redis.scan_iter()) == [
         [b"chromatell", b"judgement"],
         [b"ticket"],

@@ -4,6 +4,7 @@ import logging
 import signal
 import threading
 import time
+from functools import partial
 
 from redis import Redis, RedisError
 from rq import Queue, SimpleWorker
@@ -12,13 +13,15 @@ from rq.serializers import JSONSerializer
 from rq.timeouts import TimerDeathPenalty
 from threadpoolctl import threadpool_limits
 
-from chromatell_store.checks import Priority
+from chromatell_store.checks import QueueName
+from chromatell_worker.chores import drop_expired, repeat
 from chromatell_worker.jobs import checker
+from chromatell_worker.webhook import queue_due_calls
 
 log = logging.getLogger(__name__)
 
 # The queues of each thread. The last is kept for `user`, so that slow feed hosts cannot make a person wait.
-THREADS: list[tuple[Priority, ...]] = [*(("user", "feed") for _ in range(8)), ("user",)]
+THREADS: list[tuple[QueueName, ...]] = [*(("user", "feed") for _ in range(8)), ("user",)]
 _GRACE_SECONDS = 25  # the longest fetch, and scoring
 
 
@@ -28,7 +31,7 @@ class ThreadWorker(SimpleWorker):
     death_penalty_class = TimerDeathPenalty
     max_connection_wait_time = 2  # RQ would back off for up to a minute after Redis was away.
 
-    def __init__(self, redis: Redis, names: tuple[Priority, ...], stopping: threading.Event) -> None:
+    def __init__(self, redis: Redis, names: tuple[QueueName, ...], stopping: threading.Event) -> None:
         super().__init__(list(names), connection=redis, serializer=JSONSerializer)
         self._stopping = stopping
 
@@ -50,14 +53,18 @@ class ThreadWorker(SimpleWorker):
 def run() -> None:
     """Work until SIGINT or SIGTERM, then finish the jobs in hand."""
     logging.basicConfig(format="%(asctime)s worker %(levelname)s %(message)s")
-    redis = checker().redis
+    logging.getLogger("urllib3").setLevel(logging.ERROR)  # Its warnings quote URLs, which may be secrets.
+    redis, database, settings = checker().redis, checker().database, checker().settings
     threadpool_limits(1)
     stopping = threading.Event()
     for number in (signal.SIGINT, signal.SIGTERM):
         signal.signal(number, lambda *_: stopping.set())
-    threads = [
-        threading.Thread(target=_work, args=(redis, names, stopping), daemon=True) for names in THREADS
-    ]
+    loops = [partial(_work, redis, names) for names in THREADS]
+    loops.append(partial(repeat, partial(drop_expired, database, settings.retention_days), 600))
+    if settings.webhook_url:
+        loops.append(partial(_work, redis, ("webhooks",)))
+        loops.append(partial(repeat, partial(queue_due_calls, redis, database), 1))
+    threads = [threading.Thread(target=loop, args=[stopping], daemon=True) for loop in loops]
     for thread in threads:
         thread.start()
     stopping.wait()
@@ -66,7 +73,7 @@ def run() -> None:
         thread.join(max(0, end - time.monotonic()))
 
 
-def _work(redis: Redis, names: tuple[Priority, ...], stopping: threading.Event) -> None:
+def _work(redis: Redis, names: tuple[QueueName, ...], stopping: threading.Event) -> None:
     while not stopping.is_set():
         try:
             ThreadWorker(redis, names, stopping).work(logging_level="WARNING")
