@@ -6,6 +6,7 @@ from hypothesis import settings
 from sqlalchemy import URL
 
 from chromatell_lab.rig.host import Host
+from chromatell_lab.rig.postgres import postgres
 from chromatell_lab.rig.service import Service, run_command, wait_until
 from chromatell_server.children import stop
 from chromatell_server.local_redis import start_redis
@@ -69,6 +70,13 @@ def redis_url():
 def redis(redis_url):
     with connect(redis_url) as connection:
         yield connection
+
+
+@pytest.fixture(scope="session")
+def postgres_server():
+    """Give each test its own `new_database` in it."""
+    with postgres() as url:
+        yield url
 
 
 @pytest.fixture

@@ -10,12 +10,10 @@ from flask_wtf.csrf import CSRFProtect
 from chromatell.files import model_version
 from chromatell.trust import read_trust_anchors, version_with_anchors
 from chromatell_server.api import api
-from chromatell_server.dashboard import decisions, queue, sign_in
-from chromatell_server.dashboard.access import login_manager
+from chromatell_server.dashboard.mount import mount_pages
 from chromatell_server.errors import register_error_handlers
 from chromatell_server.openapi import openapi_document
 from chromatell_server.services import Services
-from chromatell_server.welcome import welcome
 from chromatell_store import accounts
 from chromatell_store.cache import connect
 from chromatell_store.checks import Checks
@@ -28,8 +26,8 @@ from chromatell_store.throttle import Throttle
 _EXTENSION_ORIGINS = re.compile(r"(chrome|moz)-extension://[\w-]+$")
 _HEADERS = {
     "Cache-Control": "no-store",
-    "Content-Security-Policy": "default-src 'self'; base-uri 'none'; form-action 'self'; "
-    "frame-ancestors 'none'",
+    "Content-Security-Policy": "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self'; "
+    "connect-src 'self'; base-uri 'none'; form-action 'self'; frame-ancestors 'none'",
     "Referrer-Policy": "same-origin",
     "X-Content-Type-Options": "nosniff",
 }
@@ -53,10 +51,9 @@ def create_app(settings: Settings | None = None) -> Flask:
         SESSION_COOKIE_SAMESITE="Lax",
         WTF_CSRF_TIME_LIMIT=None,  # A dashboard stays open all day.
     )
-    for blueprint in (api, welcome, sign_in.blueprint, queue.blueprint, decisions.blueprint):
-        app.register_blueprint(blueprint)
+    app.register_blueprint(api)
     app.add_url_rule("/openapi.json", "openapi", cache(lambda: openapi_document(app)))
-    login_manager.init_app(app)
+    mount_pages(app)
     CSRFProtect(app).exempt(api)
     CORS(
         app,

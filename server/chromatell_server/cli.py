@@ -51,6 +51,17 @@ def worker() -> None:
 
 
 @main.command()
+@click.argument("name", default="admin")
+@click.option("--data-dir", type=FOLDER, help="Where the database is kept.")
+def reset_password(name: str, data_dir: Path | None) -> None:
+    """Give the dashboard account NAME (by default `admin`) a new password, and print it."""
+    from chromatell_server.reset_password import reset_password
+    from chromatell_store.settings import load_settings
+
+    click.echo(f"Password: {reset_password(load_settings(data_dir=data_dir), name.strip().lower())}")
+
+
+@main.command()
 @click.argument("inputs", nargs=-1, required=True, metavar="PATH|URL...")
 @json_option
 @model_option

@@ -1,6 +1,7 @@
 """Every error as an answer: JSON for the API, a page for people."""
 
 from flask import Flask, Response, current_app, jsonify, make_response, render_template, request
+from flask_wtf.csrf import CSRFError
 from pydantic import ValidationError
 from redis import RedisError
 from sqlalchemy.exc import OperationalError
@@ -23,6 +24,7 @@ def register_error_handlers(app: Flask) -> None:
     app.register_error_handler(CheckError, _unusable_image)
     app.register_error_handler(OverLimitError, _over_limit)
     app.register_error_handler(ValidationError, _invalid_body)
+    app.register_error_handler(CSRFError, _stale_form)
     app.register_error_handler(HTTPException, _http_error)
     app.register_error_handler(RedisError, _store_away)
     app.register_error_handler(OperationalError, _store_away)
@@ -58,6 +60,12 @@ def _invalid_body(error: ValidationError) -> Response:
     problem = error.errors()[0]
     where = ".".join(map(str, problem["loc"])) or "body"
     return _answer(ApiError(400, "invalid_request", f"{where}: {problem['msg']}"))
+
+
+def _stale_form(_: CSRFError) -> Response:
+    return _answer(
+        ApiError(400, "invalid_request", "This form is out of date. Reload its page, and try again.")
+    )
 
 
 def _http_error(error: HTTPException) -> Response:

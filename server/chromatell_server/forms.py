@@ -11,6 +11,7 @@ from chromatell.errors import CheckError
 from chromatell.limits import MAX_BYTES, refuse_large_file
 from chromatell_store.reports import MAX_NOTE
 
+MOST_FILES = 10
 _CONTROL = re.compile(r"[\x00-\x08\x0b-\x1f\x7f]")
 
 
@@ -30,6 +31,7 @@ def filled(fields: "MultiDict[str, str]") -> dict[str, str]:
 
 
 def allow_files(count: int) -> None:
+    """Call this before anything reads the request's form."""
     request.max_content_length = count * MAX_BYTES + (1 << 19)  # and the form's other fields
 
 

@@ -5,11 +5,11 @@ import zipfile
 from functools import cache
 from pathlib import Path
 
-from flask import Blueprint, Response, render_template, send_file, url_for
+from flask import Blueprint, Response, render_template, send_file
 from flask_login import login_required
 
-from chromatell_server.services import services
-from chromatell_store import keys
+from chromatell_server.dashboard.access import require_admin
+from chromatell_server.dashboard.keys import make_invitation
 
 welcome = Blueprint("welcome", __name__)
 
@@ -25,12 +25,9 @@ def first_page() -> str:
 
 @welcome.post("/")
 @login_required  # type: ignore[untyped-decorator]
-def make_invitation() -> str:
-    with services().database.begin() as session:
-        token = keys.create_invitation(session)
-    # A fragment is never sent to a server, so the token stays out of logs.
-    link = url_for("welcome.invited", _external=True, _anchor=token)
-    return render_template("welcome.html", invitation=link, hours=keys.INVITATION_HOURS)
+def invite() -> str:
+    require_admin()
+    return render_template("welcome.html", invitation=make_invitation())
 
 
 @welcome.get("/invite")

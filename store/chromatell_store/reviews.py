@@ -40,8 +40,11 @@ def reviews_of(session: Session, hashes: Collection[str]) -> dict[str, Review | 
     }
 
 
-def act(session: Session, image: Image, action: Action, reviewer: str, note: str) -> None:
-    """The caller has checked, in the same `writing` transaction, that the reviewer saw this revision."""
+def act(session: Session, image: Image, action: Action, reviewer: str, note: str) -> list[str]:
+    """Give the hashes of the images that this made urgent.
+
+    The caller has checked, in the same `writing` transaction, that the reviewer saw this revision.
+    """
     before = session.get(Event, image.revision)
     event = Event(
         actor=reviewer,
@@ -58,8 +61,8 @@ def act(session: Session, image: Image, action: Action, reviewer: str, note: str
     for change, step in ((before, -1), (after, 1)):
         if change and change.was_flagged and change.action in _DECISIONS:
             tallies.add(session, {change.action: step}, change.time)
-    if any(change and change.action == "overturn" for change in (before, after)):
-        _spread_doubt(session, image)
+    concerns_copies = any(change and change.action == "overturn" for change in (before, after))
+    return _spread_doubt(session, image) if concerns_copies else []
 
 
 def _take_state_from(session: Session, image: Image, event: Event | None) -> None:
@@ -72,9 +75,10 @@ def _take_state_from(session: Session, image: Image, event: Event | None) -> Non
     relist(session, image)
 
 
-def _spread_doubt(session: Session, image: Image) -> None:
+def _spread_doubt(session: Session, image: Image) -> list[str]:
     """Move an overturned image's near-duplicates to the head of the queue, or back. Their verdicts stay."""
-    for other in near_duplicates(session, image):
+    others = near_duplicates(session, image)
+    for other in others:
         was_urgent = other.is_urgent
         if image.decision == "not_ai":
             other.doubted_by = max(other.doubted_by, image.revision)
@@ -82,3 +86,4 @@ def _spread_doubt(session: Session, image: Image) -> None:
             other.doubted_by = latest_overturn(near_duplicates(session, other))
         if other.is_urgent != was_urgent:
             relist(session, other)
+    return [other.sha256 for other in others if other.is_urgent and other.doubted_by == image.revision]

@@ -89,6 +89,11 @@ class Image(Base):
         return self.verdict in FLAGGED
 
     @property
+    def times_seen(self) -> int:
+        """A client that left before its answer was not counted, but it did see the image."""
+        return max(1, self.seen)
+
+    @property
     def is_urgent(self) -> bool:
         return self.is_flagged and not self.decision and self.doubted_by > self.revision
 

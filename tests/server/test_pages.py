@@ -55,10 +55,10 @@ def test_flagged_images_are_listed_for_an_admin_alone(service, host, admin):
 
     listing = admin.get(f"{service.url}/admin").text
     assert f'href="{path}"' in listing
-    assert f"Score {likely['score']:.2f}" in listing
+    assert f"Score <b>{likely['score']:.2f}" in listing
     assert plain["sha256"] not in listing
     page = admin.get(service.url + path).text
-    assert "<b>" not in page
+    assert "/%3Cb%3E" in page
     assert "secret" not in page + service.output
     assert Image.open(io.BytesIO(admin.get(f"{service.url}{path}/preview").content)).size == (480, 360)
     for private in ("/admin", "/admin/", path, f"{path}/preview"):

@@ -1,5 +1,6 @@
 """Confirm, overturn, skip and undo: of one image or many, from a form or from the queue's script."""
 
+from dataclasses import dataclass
 from typing import Annotated
 
 from flask import abort, flash, jsonify, redirect, request, url_for
@@ -15,7 +16,7 @@ from chromatell_server.services import services
 from chromatell_store import images, outbox, reviews
 from chromatell_store.database import writing
 from chromatell_store.reviews import Action
-from chromatell_store.tables import Image
+from chromatell_store.tables import Image, State
 
 MOST_AT_ONCE = 300
 _NEWS: dict[Action, outbox.News] = {"confirm": "confirmed", "overturn": "overturned", "undo": "undone"}
@@ -37,36 +38,46 @@ class Decisions(BaseModel):
     )
 
 
+@dataclass(frozen=True)
+class Outcome:
+    sha256: str
+    revision: int
+    state: State | None
+    problem: str | None
+    doubted: list[str]  # the near-duplicates that went to the head of the queue
+
+
 @blueprint.post("/decisions")
 def decide() -> ResponseReturnValue:
     form = Decisions.model_validate(filled(request.form) | {"images": request.form.getlist("image")})
     with writing(services().database) as session:
         outcomes = [_decide_one(session, form, seen) for seen in dict.fromkeys(form.images)]
-    problems = [outcome["problem"] for outcome in outcomes if outcome["problem"]]
+    problems = [outcome.problem for outcome in outcomes if outcome.problem]
     if wants_json():
         return jsonify(images=outcomes)
-    if len(outcomes) == 1 and outcomes[0]["state"] is None:
+    if len(outcomes) == 1 and outcomes[0].state is None:
         abort(404, problems[0])
-    flash(str(problems[0]) if problems else _DONE[form.action], "problem" if problems else "message")
+    flash(problems[0] if problems else _DONE[form.action], "problem" if problems else "message")
     if problems and form.note:
         flash(f"Your note was not saved: {form.note}", "problem")
     return redirect(request.referrer if _is_ours(request.referrer) else url_for("queue.page"), 303)
 
 
-def _decide_one(session: Session, form: Decisions, seen: str) -> dict[str, object]:
+def _decide_one(session: Session, form: Decisions, seen: str) -> Outcome:
     sha256, revision = seen.split(":")
     image = images.find(session, sha256)
     if image is None:
-        return {"sha256": sha256, "revision": 0, "state": None, "problem": "This image has been deleted."}
+        return Outcome(sha256, 0, None, "This image has been deleted.", [])
     problem = _obstacle(image, form.action, int(revision))
+    doubted: list[str] = []
     if problem is None:
         was_decided = image.decision
-        reviews.act(session, image, form.action, current_user.name, form.note)
+        doubted = reviews.act(session, image, form.action, current_user.name, form.note)
         if was_decided or image.decision:
             outbox.announce(
                 session, services().settings, _NEWS[form.action], image, current_user.name, form.note
             )
-    return {"sha256": sha256, "revision": image.revision, "state": image.state, "problem": problem}
+    return Outcome(sha256, image.revision, image.state, problem, doubted)
 
 
 def _obstacle(image: Image, action: Action, revision: int) -> str | None:

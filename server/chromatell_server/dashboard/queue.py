@@ -1,47 +1,88 @@
-"""The pages of flagged images."""
+"""The review queue, and the searches that lead into it."""
 
-import math
+import re
+from dataclasses import dataclass
 
-from flask import Response, abort, render_template, request
-from sqlalchemy import func, select
+from flask import abort, redirect, render_template, request, url_for
+from flask.typing import ResponseReturnValue
+from sqlalchemy import select
+from sqlalchemy.orm import Session
 
-from chromatell_server.badges import badge_for
-from chromatell_server.dashboard.access import pages as make_pages
+from chromatell_server.dashboard.access import pages
+from chromatell_server.forms import filled, read_file
 from chromatell_server.services import services
-from chromatell_store import images as records
-from chromatell_store.tables import Image, Picture
+from chromatell_store import queue
+from chromatell_store.filters import Filter
+from chromatell_store.queue import Group, Position
+from chromatell_store.tables import Image
 
-PAGE_SIZE = 48
-blueprint = make_pages("queue")
-blueprint.add_app_template_global(badge_for)
+COPIES_SHOWN = 4
+MOST_COUNTED = 1000
+blueprint = pages("queue")
+
+
+@dataclass(frozen=True)
+class Card:
+    image: Image
+    copies: list[Image]  # the first few
+    size: int
+    seen: int
+
+
+def asked_filter() -> Filter:
+    return Filter.model_validate(filled(request.args))
 
 
 @blueprint.get("", strict_slashes=False)
-def page() -> str:
+def page() -> ResponseReturnValue:
+    wanted, after = asked_filter(), _position(request.args.get("after"))
+    if "" in request.args.values() or request.args.get("q", "") != wanted.q:
+        # An address to share: without a form's empty fields, or the signature of a pasted URL.
+        return redirect(url_for("queue.page", **wanted.as_query()))
     with services().database() as session:
-        total = session.scalars(select(func.count(Image.id))).one()
-        pages = max(1, math.ceil(total / PAGE_SIZE))
-        page = min(max(1, request.args.get("page", 1, type=int)), pages)
-        images = session.scalars(
-            select(Image).order_by(Image.last_seen.desc()).limit(PAGE_SIZE).offset((page - 1) * PAGE_SIZE)
-        ).all()
-    return render_template("flagged.html", images=images, total=total, page=page, pages=pages)
-
-
-@blueprint.get("/images/<string(length=64):sha256>")
-def image(sha256: str) -> str:
-    with services().database() as session:
-        record = records.find(session, sha256) or abort(404, "No flagged image has this hash.")
-        return render_template("image.html", image=record)
-
-
-@blueprint.get("/images/<string(length=64):sha256>/preview")
-def preview(sha256: str) -> Response:
-    with services().database() as session:
-        record = records.find(session, sha256)
-        picture = (record and session.get(Picture, (record.id, "preview"))) or abort(
-            404, "No preview is kept of this image."
-        )
-    return Response(
-        picture.data, mimetype=f"image/{picture.format}", headers={"Cache-Control": "private, max-age=3600"}
+        found = queue.read_page(session, wanted, after)
+        cards = _cards(session, found.groups, wanted.is_search)
+        sizes = queue.sizes(session, MOST_COUNTED)
+    return render_template(
+        "queue.html",
+        wanted=wanted,
+        cards=cards,
+        sizes=sizes,
+        most_counted=MOST_COUNTED,
+        is_first=after is None,
+        is_cut_short=found.is_cut_short,
+        after=found.next and "{}.{}".format(*found.next),
     )
+
+
+@blueprint.post("/search")
+def search() -> ResponseReturnValue:
+    """A POST, so that a signed URL reaches no log and no browser history."""
+    if file := request.files.get("image"):
+        wanted = Filter(like=f"{services().errands.fingerprint(read_file(file)):016x}")
+    else:
+        wanted = Filter(q=request.form.get("q", "").strip())
+    return redirect(url_for("queue.page", **wanted.as_query()), 303)
+
+
+def _position(text: str | None) -> Position | None:
+    if not text:
+        return None
+    parts = re.fullmatch(r"([0-9]{1,18})\.([0-9]{1,9})", text) or abort(
+        400, "That is not a page of the queue."
+    )
+    return Position(int(parts[1]), int(parts[2]))
+
+
+def _cards(session: Session, groups: list[Group], is_search: bool) -> list[Card]:
+    query = select(Image).where(Image.id.in_([image_id for group in groups for image_id in group.image_ids]))
+    images = {image.id: image for image in session.scalars(query)} if groups else {}
+    cards = []
+    for group in groups:
+        members = [images[image_id] for image_id in group.image_ids if image_id in images]
+        members.sort(key=lambda image: (not image.has_preview, -image.seen, image.id))
+        if members:
+            first, *copies = members
+            seen = first.times_seen if is_search else max(group.seen, len(members))
+            cards.append(Card(first, copies[:COPIES_SHOWN], len(members), seen))
+    return cards
