@@ -3,7 +3,7 @@ PYTHON ?= python3
 UV := $(shell command -v uv || echo .tools/bin/uv)
 BIN := .venv/bin
 
-.PHONY: run test test-long lint format setup wheel
+.PHONY: run test test-long lint format setup wheel extension
 
 run: $(UV)
 	@$(UV) sync --frozen --inexact --no-dev --quiet
@@ -30,6 +30,9 @@ format: setup
 
 wheel: $(UV)
 	$(UV) build --wheel
+
+extension: $(UV)
+	@$(UV) run --frozen --no-dev python -m chromatell_server.packaging
 
 setup: $(UV)
 	$(UV) sync --frozen --inexact

@@ -2,17 +2,24 @@
 
 import { hideSettingsFromTabs, onSettingsChanged } from "../settings/storage.js";
 import { createMenu, onMenuChosen } from "./menu.js";
+import { offerPairing, welcome } from "./pairing.js";
 import { answerRequest } from "./requests.js";
-import { applySettingsToTabs } from "./tabs.js";
+import { applySettingsToTabs, notifyIfRunning } from "./tabs.js";
 
 hideSettingsFromTabs();
 
-chrome.runtime.onInstalled.addListener(({ reason }) => {
+function setUp() {
   createMenu();
   applySettingsToTabs();
-  if (reason === "install") chrome.runtime.openOptionsPage();
+}
+
+chrome.runtime.onInstalled.addListener(({ reason }) => {
+  setUp();
+  if (reason === "install") welcome();
 });
-chrome.runtime.onStartup.addListener(applySettingsToTabs);
+chrome.runtime.onStartup.addListener(setUp);
 chrome.runtime.onMessage.addListener(answerRequest);
 chrome.contextMenus.onClicked.addListener(onMenuChosen);
+chrome.commands.onCommand.addListener((_, tab) => tab?.id && notifyIfRunning(tab.id, { name: "focusBadge" }));
+chrome.tabs.onUpdated.addListener((_, { status }, tab) => status === "complete" && offerPairing(tab));
 onSettingsChanged(applySettingsToTabs);

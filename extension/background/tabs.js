@@ -4,22 +4,19 @@ import { matchPatterns, sitesSwitchedOn } from "../settings/switches.js";
 
 /** @import { Notice } from "../common/protocol.js" */
 
-const LOADER = "content/loader.js";
+const LOADER = "/content/loader.js";
 
 /**
- * Start the content script in a frame, unless it runs there already, and give it a notice.
+ * Start the content script in a tab, unless it runs there already, and give it a notice.
  * @param {number} tabId
- * @param {number} frameId
  * @param {Notice} notice
+ * @param {number} [frameId] Without it, every frame that is open to us.
  * @returns {Promise<boolean>} False where the browser keeps extensions out.
  */
-export async function notify(tabId, frameId, notice) {
+export async function notify(tabId, notice, frameId) {
+  const target = frameId === undefined ? { tabId, allFrames: true } : { tabId, frameIds: [frameId] };
   try {
-    await chrome.scripting.executeScript({
-      target: { tabId, frameIds: [frameId] },
-      files: [LOADER],
-      injectImmediately: true,
-    });
+    await chrome.scripting.executeScript({ target, files: [LOADER], injectImmediately: true });
     await chrome.tabs.sendMessage(tabId, notice, { frameId });
     return true;
   } catch {
@@ -27,28 +24,33 @@ export async function notify(tabId, frameId, notice) {
   }
 }
 
+/**
+ * @param {number} tabId
+ * @param {Notice} notice
+ */
+export function notifyIfRunning(tabId, notice) {
+  chrome.tabs.sendMessage(tabId, notice).catch(() => "Most tabs have no content script to tell.");
+}
+
 /** Make pages that are open, and those opened later, follow the present settings. */
 export async function applySettingsToTabs() {
   // One switch fires several events, and two registrations at once would clash.
   const matches = await navigator.locks.request("registration", registerForSitesSwitchedOn);
   const switchedOn = matches.length > 0 ? await chrome.tabs.query({ url: matches }) : [];
-  /** @type {Notice} */
-  const notice = { name: "settingsChanged" };
   // Not awaited, since a frozen tab answers only when it wakes.
   for (const { id } of await chrome.tabs.query({})) {
-    if (id === undefined) continue;
-    if (switchedOn.some((tab) => tab.id === id)) notify(id, 0, notice);
-    else chrome.tabs.sendMessage(id, notice).catch(() => "Most tabs have no content script to tell.");
+    const tell = switchedOn.some((tab) => tab.id === id) ? notify : notifyIfRunning;
+    if (id !== undefined) tell(id, { name: "settingsChanged" });
   }
 }
 
 async function registerForSitesSwitchedOn() {
   const matches = (await sitesSwitchedOn()).flatMap(matchPatterns);
-  await chrome.scripting.unregisterContentScripts();
-  if (matches.length > 0) {
-    await chrome.scripting.registerContentScripts([
-      { id: "feed", js: [LOADER], matches, runAt: "document_end" },
-    ]);
-  }
+  const [registered] = await chrome.scripting.getRegisteredContentScripts();
+  const script = { id: "feed", js: [LOADER], matches, allFrames: true, matchOriginAsFallback: true };
+  // Updated in place, or a page that loaded between two registrations would be missed.
+  if (matches.length === 0) await chrome.scripting.unregisterContentScripts();
+  else if (registered) await chrome.scripting.updateContentScripts([script]);
+  else await chrome.scripting.registerContentScripts([{ ...script, runAt: "document_start" }]);
   return matches;
 }

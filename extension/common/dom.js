@@ -15,7 +15,7 @@ export function element(tag, attributes = {}, ...children) {
 /**
  * A button that only the user can press: clicks made by a page's script are ignored.
  * @param {Record<string, string>} attributes
- * @param {string} label
+ * @param {Node | string} label
  * @param {() => void} onPress
  */
 export function button(attributes, label, onPress) {

@@ -1,58 +1,42 @@
-import { webUrl } from "../common/address.js";
+import { invitationUrl, webUrl } from "../common/address.js";
 import { Failure } from "../common/failure.js";
 import { ask } from "../common/protocol.js";
 import { updateSettings } from "../settings/storage.js";
 import { onSubmit } from "./form.js";
+import { confirmInvitation } from "./invitation.js";
 import { byId } from "./page.js";
 import { showServerStatus } from "./server-status.js";
-
-const LOOPBACK = /^(localhost|127(\.\d+){3}|\[::1\])$/;
 
 export function startPairingSection() {
   const unpair = byId("unpair", HTMLButtonElement);
   unpair.addEventListener("click", () => updateSettings(() => ({ server: null })));
   showServerStatus(byId("status", HTMLElement), (state) => {
     unpair.hidden = state === "unpaired";
-    byId("pairing", HTMLElement).hidden = state === "paired" || state === "testing";
+    byId("pairing", HTMLElement).hidden = ["paired", "limited", "testing"].includes(state);
   });
-  startInvitationForms();
+  startInvitationForm();
   startKeyForm();
 }
 
-function startInvitationForms() {
-  const pasteForm = byId("invitation-form", HTMLFormElement);
-  const confirmForm = byId("confirm-form", HTMLFormElement);
-  const link = byId("invitation", HTMLInputElement);
+function startInvitationForm() {
+  const form = byId("invitation-form", HTMLFormElement);
+  const field = byId("invitation", HTMLInputElement);
 
-  /** @param {boolean} confirming */
-  function setConfirming(confirming) {
-    pasteForm.hidden = confirming;
-    confirmForm.hidden = !confirming;
-    (confirming ? confirmForm : link).focus();
+  /** @param {URL} link */
+  async function confirm(link) {
+    await confirmInvitation(byId("confirmation", HTMLElement), link);
+    form.reset();
+    field.focus();
   }
 
-  onSubmit(pasteForm, () => {
-    const { origin, protocol, hostname } = invitationUrl(link.value);
-    byId("invited-by", HTMLElement).textContent = origin;
-    byId("unencrypted", HTMLElement).hidden = protocol === "https:" || LOOPBACK.test(hostname);
-    setConfirming(true);
+  onSubmit(form, () => {
+    const link = invitationUrl(field.value);
+    if (!link) throw new Failure("not_invitation");
+    confirm(link);
   });
-  onSubmit(confirmForm, async () => {
-    const { origin, hash } = invitationUrl(link.value);
-    await ask("pairByInvitation", origin, hash.slice(1));
-    confirmForm.reset();
-  });
-  confirmForm.addEventListener("reset", () => {
-    pasteForm.reset();
-    setConfirming(false);
-  });
-}
-
-/** @param {string} link */
-function invitationUrl(link) {
-  const url = webUrl(link);
-  if (url?.pathname !== "/invite" || !url.hash) throw new Failure("not_invitation");
-  return url;
+  const opened = invitationUrl(decodeURIComponent(location.hash.slice(1)));
+  history.replaceState(null, "", location.pathname);
+  if (opened) confirm(opened);
 }
 
 function startKeyForm() {

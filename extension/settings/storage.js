@@ -1,13 +1,21 @@
 /**
  * @typedef {{address: string, key: string, name: string}} Server
- * @typedef {{server: Server | null, sites: string[]}} Settings
+ * @typedef {import("../common/protocol.js").Preferences} Preferences
+ * @typedef {{server: Server | null, sites: string[]} & Preferences} Settings
  */
 
 /** Stored beside the settings, so that a later release knows what it has to convert. */
 const FORMAT_VERSION = 1;
 
 /** @type {Settings} */
-const DEFAULTS = { server: null, sites: [] };
+const DEFAULTS = {
+  server: null,
+  sites: [],
+  treatment: "badge",
+  corner: "top-left",
+  allVerdicts: false,
+  profilePhotos: false,
+};
 
 /** @returns {Promise<Settings>} */
 export function readSettings() {
@@ -34,5 +42,6 @@ export function onSettingsChanged(listener) {
 
 /** Content scripts share a process with the page, and by default can read the storage that holds the key. */
 export function hideSettingsFromTabs() {
-  return chrome.storage.local.setAccessLevel({ accessLevel: "TRUSTED_CONTEXTS" });
+  // Firefox has no such call. There too, a page's own scripts cannot reach the storage.
+  return chrome.storage.local.setAccessLevel?.({ accessLevel: "TRUSTED_CONTEXTS" });
 }

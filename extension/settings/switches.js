@@ -1,6 +1,7 @@
 /** A site is on when the user has chosen it and the browser has granted access to it. */
 
 import { webUrl } from "../common/address.js";
+import { ask } from "../common/protocol.js";
 import { readSettings, updateSettings } from "./storage.js";
 
 const HOST_NAME = /^[\w-]+(\.[\w-]+)*$/;
@@ -30,21 +31,33 @@ export async function sitesSwitchedOn() {
 }
 
 /**
- * Must be called right after a click or key press, or the browser will not ask for access.
+ * Must be called while handling a click or key press, before any `await`, or the browser will not ask.
  * @param {string} site
  * @returns {Promise<boolean>} Whether access was granted.
  */
 export async function switchOn(site) {
-  // The browser's prompt closes the popup and ends its script, so the choice is saved first.
-  await updateSettings(({ sites }) => ({ sites: [...new Set([...sites, site])].sort() }));
-  const granted = await chrome.permissions.request({ origins: matchPatterns(site) });
+  // The browser's prompt closes the popup and ends its script, so the worker saves the choice.
+  const [, granted] = await Promise.all([
+    ask("chooseSite", site),
+    chrome.permissions.request({ origins: matchPatterns(site) }),
+  ]);
   if (!granted) await switchOff(site);
   return granted;
 }
 
 /** @param {string} site */
+export function chooseSite(site) {
+  return updateSettings(({ sites }) => ({ sites: [...new Set([...sites, site])].sort() }));
+}
+
+/** @param {string} site */
 export async function switchOff(site) {
   await updateSettings(({ sites }) => ({ sites: sites.filter((other) => other !== site) }));
+  await giveAccessBack(site);
+}
+
+/** @param {string} site */
+export async function giveAccessBack(site) {
   const required = chrome.runtime.getManifest().host_permissions ?? [];
   const origins = matchPatterns(site).filter((pattern) => !required.includes(pattern));
   await chrome.permissions.remove({ origins });

@@ -12,9 +12,11 @@ import { x } from "./x.js";
  * What differs on one site from any other page.
  * @typedef {object} Site
  * @property {string[]} [hosts] Its domains, subdomains included.
- * @property {string} [marker] A selector that identifies software which runs on any domain.
+ * @property {string} [marker] The id of an element that identifies software which runs on any domain.
  * @property {RegExp} messagePages The paths of its direct messages.
  * @property {string} [chats] A selector for private messages shown on its other pages.
+ * @property {RegExp} [profilePhotos] The addresses of its profile photos.
+ * @property {(url: string) => string} [bestCopy] Changes only its own addresses, and never a signed one.
  */
 
 const SITES = [bluesky, facebook, instagram, linkedin, messenger, reddit, threads, x, mastodon];
@@ -27,6 +29,19 @@ export function rulesFor(hostname) {
   return SITES.find(
     ({ hosts, marker }) =>
       hosts?.some((host) => `.${hostname}`.endsWith(`.${host}`)) ||
-      (marker && document.querySelector(marker)),
+      (marker && document.getElementById(marker)),
   );
+}
+
+/**
+ * A site's pictures are embedded in other sites too, so these two go by the picture's address alone.
+ * @param {string} url
+ */
+export function isProfileUrl(url) {
+  return SITES.some(({ profilePhotos }) => profilePhotos?.test(url));
+}
+
+/** @param {string} url */
+export function bestCopy(url) {
+  return SITES.reduce((best, site) => site.bestCopy?.(best) ?? best, url);
 }

@@ -1,53 +1,30 @@
 """Chromium with the unpacked extension, and what a user does with it."""
 
-import shutil
 import time
 from contextlib import contextmanager
-from pathlib import Path
-from tempfile import TemporaryDirectory
 
 from playwright.sync_api import expect
 
-EXTENSION = Path(__file__).parents[2] / "extension"
+from chromatell_lab.rig.browser import chromium
+
 WINDOW = {"width": 1100, "height": 800}
 PATIENCE_MS = 20_000
-OFFLINE_FLAGS = [
-    "--disable-background-networking",
-    "--disable-component-update",
-    "--disable-quic",
-    "--disable-sync",
-    "--no-first-run",
-]
 
 
 @contextmanager
 def launch(playwright, screen=None, **options):
     """Yield a `Browser` with a new profile: headless, or headed on a `Screen`."""
     expect.set_options(timeout=PATIENCE_MS)
-    flags = [*OFFLINE_FLAGS, f"--disable-extensions-except={EXTENSION}", f"--load-extension={EXTENSION}"]
+    flags = []
     if screen:
-        flags += [
-            "--ozone-platform=x11",
-            "--window-position=0,0",
-            "--window-size={width},{height}".format(**WINDOW),
-        ]
+        size = "--window-size={width},{height}".format(**WINDOW)
+        flags = ["--ozone-platform=x11", "--window-position=0,0", size]
         options = {"headless": False, "no_viewport": True, "env": screen.environment, **options}
     else:
         options = {"viewport": WINDOW, **options}
-    executable = shutil.which("chromium") or shutil.which("chromium-browser")
-    with TemporaryDirectory(ignore_cleanup_errors=True) as profile:
-        context = playwright.chromium.launch_persistent_context(
-            profile,
-            # Playwright's default headless build cannot load extensions; its full one can.
-            executable_path=executable or playwright.chromium.executable_path,
-            args=flags,
-            **options,
-        )
-        try:
-            context.set_default_timeout(PATIENCE_MS)
-            yield Browser(context, screen)
-        finally:
-            context.close()
+    with chromium(playwright, flags, **options) as context:
+        context.set_default_timeout(PATIENCE_MS)
+        yield Browser(context, screen)
 
 
 class Browser:
@@ -56,6 +33,7 @@ class Browser:
         self.screen = screen
         self.worker = (context.service_workers or [context.wait_for_event("serviceworker")])[0]
         self.origin = self.worker.url.removesuffix("/background/main.js")
+        self.id = self.origin.removeprefix("chrome-extension://")
         self.options = self._options_opened_on_install()
 
     def _options_opened_on_install(self):
@@ -83,7 +61,8 @@ class Browser:
             if page != self.options:
                 page.close()
         self.context.clear_cookies()
-        self.options.evaluate("chrome.storage.local.clear()")
+        self.context.unroute_all(behavior="ignoreErrors")
+        self.options.evaluate("Promise.all([chrome.storage.local.clear(), chrome.storage.session.clear()])")
         self.options.reload()
 
     def allow_in_private_windows(self):
@@ -96,9 +75,37 @@ class Browser:
                     await api.updateProfileConfiguration({ inDeveloperMode: true });
                     await api.updateExtensionConfiguration({ extensionId, incognitoAccess: true });
                 }""",
-                self.origin.removeprefix("chrome-extension://"),
+                self.id,
             )
         return self.open(f"{self.origin}/pages/options.html")
+
+    def allow_site(self, site):
+        """Grant access on the browser's own settings page, as Playwright cannot answer its prompt."""
+        page = self.open("chrome://extensions")
+        for host in (site, f"www.{site}"):
+            page.evaluate(
+                "args => chrome.developerPrivate.addHostPermission(...args)", [self.id, f"*://{host}/*"]
+            )
+        page.close()
+
+    def stop_worker(self):
+        session = self.context.new_cdp_session(self.options)
+        session.send("ServiceWorker.enable")
+        session.send("ServiceWorker.stopAllWorkers")
+
+    def choose(self, label):
+        """Pick one of the settings under "Badges"."""
+        self.options.get_by_label(label).check()
+
+    def icon_of(self, page):
+        """The mark on the toolbar icon, and its tooltip."""
+        page.bring_to_front()
+        return self.options.evaluate(
+            """async () => {
+                const [{ id: tabId }] = await chrome.tabs.query({ active: true, lastFocusedWindow: true });
+                return [await chrome.action.getBadgeText({ tabId }), await chrome.action.getTitle({ tabId })];
+            }"""
+        )
 
     @property
     def status(self):
@@ -137,7 +144,7 @@ class Browser:
         return popup
 
     def set_switch(self, page, on):
-        self.popup_for(page).get_by_role("switch").set_checked(on)
+        self.popup_for(page).get_by_role("switch").first.set_checked(on)
 
     def check_image(self, image):
         """Right-click an image and choose "Check image": natively on a screen, else by its event."""
@@ -152,9 +159,9 @@ class Browser:
         image.click(button="right", force=True)
         click = image.evaluate(
             """image => {
-                const box = image.getBoundingClientRect();
-                const top = document.elementFromPoint(box.x + box.width / 2, box.y + box.height / 2);
-                return top === image ? { mediaType: "image", srcUrl: image.currentSrc } : {};
+                const { x, y, width, height } = image.getBoundingClientRect();
+                const top = image.getRootNode().elementFromPoint(x + width / 2, y + height / 2);
+                return top.localName === "img" ? { mediaType: "image", srcUrl: top.currentSrc } : {};
             }"""
         )
         self.worker.evaluate(

@@ -6,6 +6,7 @@ import pytest
 from playwright.sync_api import sync_playwright
 
 from tests.browser.chromium import launch
+from tests.browser.feed import serve_feed
 from tests.browser.relay import relay_to
 from tests.browser.screen import virtual_screen
 from tests.support.pictures import camera_jpeg, generated_jpeg
@@ -49,6 +50,13 @@ def relay(browser, service):
     with relay_to(service.url) as relay:
         browser.pair(relay.url, service.key)
         yield relay
+
+
+@pytest.fixture
+def open_feed(browser, relay, host):
+    """Opens a page of these posts on a site that is switched on."""
+    browser.add_site()
+    return lambda *posts: browser.open(serve_feed(host, *posts))
 
 
 def picture_server(host, draw):

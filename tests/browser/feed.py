@@ -12,6 +12,8 @@ STYLE = """
     .overlay { position: absolute; inset: 0 }
 """
 
+SMALL = 'width="200"'
+
 
 def post(name, url, attributes="", after=""):
     """One post, whose image has `name` as its alternative text."""
@@ -23,8 +25,13 @@ def serve_feed(host, *posts, path="/feed"):
     return host.add(path, page.encode(), content_type="text/html; charset=utf-8")
 
 
+def append(page, html):
+    page.evaluate("html => document.body.insertAdjacentHTML('beforeend', html)", html)
+
+
 def image(page, name):
-    return page.get_by_alt_text(name, exact=True)
+    """Tests name backgrounds, posters and canvases by an `alt` too."""
+    return page.locator(f'[alt="{name}"]')
 
 
 def scroll_to(page, name):
@@ -39,17 +46,27 @@ def panel(page):
     return page.get_by_role("dialog", name="Chromatell")
 
 
+def heading(page):
+    return panel(page).get_by_role("heading", level=2)
+
+
+def press(page, name):
+    panel(page).get_by_role("button", name=name).click()
+
+
 def expect_badges_on(page, *names):
     """Wait until the badges in view lie on exactly these images."""
     page.wait_for_function(
         """names => {
             const inside = (a, b) =>
                 a.left >= b.left && a.right <= b.right && a.top >= b.top && a.bottom <= b.bottom;
-            const under = badge => [...document.images].findLast(
+            const pictures = root => [...root.querySelectorAll("*")].flatMap(node =>
+                node.hasAttribute("alt") ? node : node.shadowRoot ? pictures(node.shadowRoot) : []);
+            const under = badge => pictures(document).findLast(
                 image => inside(badge.getBoundingClientRect(), image.getBoundingClientRect()));
             const badged = [...document.querySelectorAll("chromatell-layer")]
                 .flatMap(host => [...host.shadowRoot.querySelectorAll(".badge:not([hidden])")])
-                .map(badge => under(badge)?.alt ?? "nothing");
+                .map(badge => under(badge)?.getAttribute("alt") ?? "nothing");
             return String(badged.sort()) === String(names.sort());
         }""",
         arg=list(names),

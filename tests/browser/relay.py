@@ -23,6 +23,7 @@ class Relay(ThreadingHTTPServer):
         self.service_address = urlsplit(service_url).netloc
         self.requests = []
         self.down = False
+        self.stand_in = None  # The URL of a `Host` that serves `https://NAME/PATH` as `/NAME/PATH`.
         self.flowing = threading.Event()
         self.flowing.set()
 
@@ -31,6 +32,9 @@ class Relay(ThreadingHTTPServer):
 
     def asked_urls(self):
         return {url for check in self.checks() for url in check["urls"]}
+
+    def uploads(self):
+        return [sent.body for sent in self.requests if sent.path == "/v1/images" and sent.body]
 
     @contextmanager
     def holding_answers(self):
@@ -49,8 +53,10 @@ class Forwarder(BaseHTTPRequestHandler):
         relay.requests.append(Request(self.path, dict(self.headers), body))
         if down:
             return
+        if relay.stand_in:
+            body = body.replace(b"https://", f"{relay.stand_in}/".encode())
         with closing(HTTPConnection(relay.service_address)) as service:
-            service.request(self.command, self.path, body, dict(self.headers))
+            service.request(self.command, self.path, body, {**self.headers, "Content-Length": len(body)})
             response = service.getresponse()
             answer = response.read()
         relay.flowing.wait()
@@ -63,6 +69,9 @@ class Forwarder(BaseHTTPRequestHandler):
             self.wfile.write(answer)
 
     do_GET = do_POST = do_OPTIONS = forward  # noqa: N815
+
+    def log_message(self, *_):
+        pass
 
 
 @contextmanager

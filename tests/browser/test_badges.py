@@ -1,25 +1,23 @@
-import pytest
 from playwright.sync_api import expect
 
-from tests.browser.feed import badges, expect_badges_on, image, panel, post, scroll_to, serve_feed
+from tests.browser.feed import (
+    SMALL,
+    append,
+    badges,
+    expect_badges_on,
+    heading,
+    image,
+    panel,
+    post,
+    scroll_to,
+    serve_feed,
+)
 from tests.support.credentials import CAPTURED, GENERATED, Authority
 from tests.support.pictures import camera_jpeg, generated_jpeg
-
-SMALL = 'width="200"'
-
-
-@pytest.fixture
-def open_feed(browser, relay, host):
-    browser.add_site()
-    return lambda *posts: browser.open(serve_feed(host, *posts))
 
 
 def set_source(page, name, url):
     image(page, name).evaluate("(image, url) => { image.src = url; return image.decode() }", url)
-
-
-def append(page, html):
-    page.evaluate("html => document.body.insertAdjacentHTML('beforeend', html)", html)
 
 
 def test_only_pictures_near_the_screen_are_asked_for(open_feed, relay, generated, camera):
@@ -112,16 +110,6 @@ def test_badge_follows_its_image_and_hides_under_a_dialog(open_feed, generated):
     expect_badges_on(page, "a")
 
 
-def test_transparent_image_has_a_badge_only_while_its_picture_shows(open_feed, generated):
-    url = generated()
-    painter = f'<div id="painter" style="position: absolute; inset: 0; z-index: -1; background: url({url})">'
-    page = open_feed(post("a", url, 'style="opacity: 0"', after=f"{painter}</div>"))
-    expect_badges_on(page, "a")
-
-    page.evaluate("painter.remove()")
-    expect_badges_on(page)
-
-
 def test_badge_works_inside_a_modal_dialog(open_feed, generated):
     page = open_feed(f"<dialog>{post('large', generated())}</dialog>")
     page.evaluate("document.querySelector('dialog').showModal()")
@@ -140,7 +128,7 @@ def test_reasons_open_for_the_user_but_not_for_the_page(open_feed, generated):
 
     page.keyboard.press("Tab")
     page.keyboard.press("Enter")
-    expect(panel(page).get_by_role("heading")).to_have_text("Likely AI")
+    expect(heading(page)).to_have_text("Likely AI")
     expect(panel(page).get_by_role("listitem").first).not_to_be_empty()
 
     page.keyboard.press("Escape")

@@ -1,10 +1,8 @@
 from playwright.sync_api import expect
 
 from tests.browser.chromium import launch
-from tests.browser.feed import expect_badges_on, image, panel, post, serve_feed
+from tests.browser.feed import SMALL, expect_badges_on, image, panel, post, serve_feed
 from tests.browser.relay import relay_to
-
-SMALL = 'width="200"'
 
 # Runs in the content script's world of the tab at `url`.
 FROM_CONTENT_SCRIPT = """async ([url, request]) => {
@@ -24,7 +22,7 @@ FROM_CONTENT_SCRIPT = """async ([url, request]) => {
 def check_by_hand(browser, page, name):
     """A full round trip, by the end of which automatic checks would have been sent too."""
     browser.check_image(image(page, name))
-    expect(panel(page)).to_contain_text("Checked by Chromatell")
+    expect(panel(page)).to_contain_text("Save report")
 
 
 def test_site_that_is_off_sends_only_what_is_right_clicked(browser, relay, host, generated):
@@ -136,6 +134,7 @@ def test_private_window_gets_no_automatic_checks(playwright, service, host, gene
         )
         browser.wait_until(lambda: options.evaluate(loaded, address))
 
-        answer = options.evaluate(FROM_CONTENT_SCRIPT, [address, {"name": "check", "args": [[url], "feed"]}])
+        request = {"name": "check", "args": [[url], "automatic", 0]}
+        answer = options.evaluate(FROM_CONTENT_SCRIPT, [address, request])
         assert answer["reply"]["error"]["code"] == "switched_off"
         assert relay.checks() == []

@@ -1,17 +1,11 @@
-import base64
 import sys
 
 import pytest
 from playwright.sync_api import expect
 
-from tests.browser.feed import image, panel, post, serve_feed
-from tests.support.pictures import camera_jpeg
+from tests.browser.feed import heading, image, panel, post, serve_feed
 
 OVERLAY = '<a class="overlay" href="/elsewhere"></a>'
-
-
-def heading(page):
-    return panel(page).get_by_role("heading")
 
 
 def test_shows_progress_then_the_verdict_on_the_image(browser, relay, host, generated):
@@ -69,30 +63,3 @@ def test_shows_the_servers_cause_of_failure(browser, relay, service, host):
     browser.check_image(image(page, "a"))
     expect(heading(page)).to_have_text("Couldn't check")
     expect(panel(page)).to_contain_text(answer.json()["results"][0]["error"]["message"])
-
-
-def test_says_that_an_inline_image_cannot_be_fetched(browser, relay, host):
-    inline = f"data:image/jpeg;base64,{base64.b64encode(camera_jpeg(1)).decode()}"
-    page = browser.open(serve_feed(host, post("a", inline)))
-    browser.check_image(image(page, "a"))
-    expect(panel(page)).to_contain_text("no web address")
-    assert relay.checks() == []
-
-
-def test_offers_another_try_when_the_server_is_down(browser, relay, host, camera):
-    page = browser.open(serve_feed(host, post("a", camera())))
-    relay.down = True
-    browser.check_image(image(page, "a"))
-    expect(panel(page)).to_contain_text("server is not answering")
-
-    relay.down = False
-    panel(page).get_by_role("button", name="Try again").click()
-    expect(heading(page)).to_have_text("No signs of AI")
-
-
-def test_points_to_the_settings_when_not_paired(browser, host, camera):
-    page = browser.open(serve_feed(host, post("a", camera())))
-    browser.check_image(image(page, "a"))
-    expect(panel(page)).to_contain_text("not paired")
-    panel(page).get_by_role("button", name="Open settings").click()
-    browser.wait_until(lambda: browser.options.evaluate("chrome.tabs.getCurrent().then(tab => tab.active)"))

@@ -3,7 +3,7 @@ from hashlib import sha256
 from playwright.sync_api import expect
 
 from tests.browser.dashboard import make_invitation, sign_in
-from tests.browser.feed import badges, expect_badges_on, image, panel, post, scroll_to, serve_feed
+from tests.browser.feed import badges, expect_badges_on, heading, image, post, scroll_to, serve_feed
 from tests.support.pictures import camera_jpeg, generated_jpeg
 
 
@@ -34,7 +34,7 @@ def test_from_invitation_to_badges_right_click_and_dashboard(desktop_browser, se
 
     scroll_to(feed, "camera-3")
     browser.check_image(image(feed, "camera-3"))
-    expect(panel(feed).get_by_role("heading")).to_have_text("No signs of AI")
+    expect(heading(feed)).to_have_text("No signs of AI")
     expect_badges_on(feed)
 
     admin.bring_to_front()

@@ -1,7 +1,7 @@
-import { button, element, onUserEvent } from "../common/dom.js";
-import { text } from "../common/text.js";
+import { button, element, onUserEvent } from "../../common/dom.js";
+import { text } from "../../common/text.js";
+import { croppedBox, isOnScreen } from "../find/geometry.js";
 import { follow } from "./follow.js";
-import { croppedBox, isOnScreen } from "./geometry.js";
 import { layerFor } from "./layer.js";
 
 const GAP = 8;
@@ -15,14 +15,21 @@ const SMALL_IMAGE = 160;
 /** @type {Panel | undefined} */
 let openPanel;
 
-/** A card on an image, or in the window's corner when there is none. One is open at a time. */
+/** A card by an image, or in the window's corner when there is none. One is open at a time. */
 export class Panel {
   #life = new AbortController();
   #content = element("div", { class: "content", "aria-live": "polite" });
   // A popover is drawn above every lightbox, whatever its z-index.
   #card = element(
     "section",
-    { class: "panel", popover: "manual", role: "dialog", "aria-label": "Chromatell", tabindex: "-1" },
+    {
+      class: "panel",
+      popover: "manual",
+      role: "dialog",
+      "aria-label": "Chromatell",
+      tabindex: "-1",
+      lang: text("language"),
+    },
     this.#content,
     button({ class: "close", "aria-label": text("close") }, "×", () => this.close()),
   );
@@ -32,7 +39,7 @@ export class Panel {
   signal = this.#life.signal;
 
   /**
-   * @param {HTMLImageElement} [image]
+   * @param {Element} [image]
    * @param {HTMLElement} [badge] The badge that opened it.
    */
   constructor(image, badge) {
@@ -52,6 +59,9 @@ export class Panel {
       this.#card.remove();
     });
     this.#closeWhenDismissed(badge);
+    const resizes = new ResizeObserver(() => this.#place());
+    resizes.observe(this.#content);
+    this.signal.addEventListener("abort", () => resizes.disconnect());
     if (image) {
       this.#place = () => this.#placeOn(image, badge ? BELOW_BADGE : GAP);
       follow(image, this.#place, this.#life);
@@ -99,7 +109,8 @@ export class Panel {
   }
 
   /**
-   * @param {HTMLImageElement} image
+   * Beside the picture where there is room, so that the user can see both.
+   * @param {Element} image
    * @param {number} offset
    */
   #placeOn(image, offset) {
@@ -107,9 +118,12 @@ export class Panel {
     const card = this.#card;
     // Kept on screen without its image, the verdict would seem to be about the next one.
     card.hidden = !isOnScreen(box);
-    const wantedTop = box.height < SMALL_IMAGE ? box.bottom + GAP : box.top + offset;
-    const left = Math.max(GAP, Math.min(box.left + GAP, innerWidth - card.offsetWidth - 3 * GAP));
-    const top = Math.max(GAP, Math.min(wantedTop, innerHeight - card.offsetHeight - GAP));
+    const { offsetWidth, offsetHeight } = card;
+    const mostLeft = innerWidth - offsetWidth - 3 * GAP;
+    const beside = [box.right + GAP, box.left - GAP - offsetWidth].find((x) => x >= GAP && x <= mostLeft);
+    const over = box.height < SMALL_IMAGE ? box.bottom + GAP : box.top + offset;
+    const left = beside ?? Math.max(GAP, Math.min(box.left + GAP, mostLeft));
+    const top = Math.max(GAP, Math.min(beside ? box.top : over, innerHeight - offsetHeight - GAP));
     card.style.inset = `${Math.round(top)}px auto auto ${Math.round(left)}px`;
   }
 }

@@ -1,11 +1,11 @@
-import { onUserEvent } from "../common/dom.js";
-import { imageAt } from "./geometry.js";
-import { Panel } from "./panel.js";
-import { pickingView } from "./views.js";
+import { onUserEvent } from "../../common/dom.js";
+import { Panel } from "../draw/panel.js";
+import { pickingView } from "../draw/views.js";
+import { pictureAt } from "../find/geometry.js";
 
 /**
  * Have the user click an image. The page never gets that click, so no link is followed.
- * @param {(image: HTMLImageElement | undefined) => void} onPick Not called if the user cancels.
+ * @param {(element: Element | undefined) => void} onPick Not called if the user cancels.
  */
 export function pickImage(onPick) {
   const picking = new AbortController();
@@ -15,7 +15,7 @@ export function pickImage(onPick) {
     if (prompt.holds(event)) return;
     event.preventDefault();
     event.stopImmediatePropagation();
-    if (event.type === "click") onPick(imageAt(event.clientX, event.clientY));
+    if (event.type === "click") onPick(pictureAt(event.clientX, event.clientY));
   }
 
   // Listening before the panel does, which would close at a click outside it.
