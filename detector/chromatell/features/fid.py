@@ -1,28 +1,63 @@
 """The three FID features of Tang et al. (2021): how a picture's colour channels are tied together."""
 
 from itertools import combinations
-from typing import Any, Literal
+from typing import Any, Literal, get_args
 
 import numpy as np
 import pywt
 from numpy.typing import NDArray
 
-Fncc = Literal["matrix", "map"]
+Fncc = Literal["matrix", "approximation map", "horizontal map", "vertical map", "map", "detail map"]
 Floats = NDArray[np.floating[Any]]
 PAIRS = list(combinations(range(3), 2))
 
+# The paper names neither. These come closest to its results in `chromatell paper`.
+WAVELET = "haar"
+FNCC: Fncc = "map"
 
-def fid_features(pixels: NDArray[Any], wavelet: str = "haar", fncc: Fncc = "matrix") -> Floats:
-    """Give the kurtosis of the FNCC of the channel pairs RG, RB and GB of a (height, width, 3) image.
+_MAPPED_BANDS = {
+    "approximation map": slice(0, 1),
+    "horizontal map": slice(1, 2),
+    "vertical map": slice(2, 3),
+    "map": slice(3, 4),
+    "detail map": slice(1, 4),
+}
 
-    The paper can be read two ways. With "matrix", FNCC is the 4×4 Pearson coefficients between two
-    channels' level-1 sub-bands. With "map", it is the normalised cross-correlation of their diagonal
-    sub-bands over every shift. Kurtosis is Pearson's (3 for a normal distribution), or 0 where undefined.
+
+def fid_features(pixels: NDArray[Any], wavelet: str = WAVELET, fncc: Fncc = FNCC, level: int = 1) -> Floats:
+    """Give the kurtosis of each of a (height, width, 3) image's `fncc_matrices`."""
+    return np.array([kurtosis(matrix) for matrix in fncc_matrices(sub_bands(pixels, wavelet, level), fncc)])
+
+
+def fncc_matrices(bands: list[Floats], fncc: Fncc) -> list[Floats]:
+    """Give the FNCC of the channel pairs RG, RB and GB, from `sub_bands`.
+
+    The paper can be read several ways. With "matrix", FNCC is the 4×4 Pearson coefficients between two
+    channels' sub-bands. With "map", it is the normalised cross-correlation of their diagonal sub-bands over
+    every shift. The other maps take the sub-band that they name, or the three detail sub-bands as one.
+    A map of details is one peak on a plain, so its kurtosis grows with the image's area.
     """
-    channels = np.ascontiguousarray(np.moveaxis(pixels, -1, 0), dtype=np.float64)
-    approximation, details = pywt.dwt2(channels, wavelet)
-    correlate = {"matrix": _band_matrices, "map": _shift_maps}[fncc]
-    return np.array([_kurtosis(matrix) for matrix in correlate([approximation, *details])])
+    if fncc not in get_args(Fncc):
+        raise ValueError(f"fncc must be one of {get_args(Fncc)}, not {fncc!r}.")
+    return _band_matrices(bands) if fncc == "matrix" else _shift_maps(bands[_MAPPED_BANDS[fncc]])
+
+
+def sub_bands(pixels: NDArray[Any], wavelet: str, level: int = 1) -> list[Floats]:
+    """Give a level's approximation, horizontal, vertical and diagonal sub-band, each (3, rows, columns)."""
+    if level < 1:
+        raise ValueError(f"The level must be 1 or more, not {level}.")
+    bands: list[Floats] = [np.moveaxis(pixels, -1, 0)]
+    for _ in range(level):
+        low, high = _halves(bands[0], wavelet)
+        (approximation, vertical), (horizontal, diagonal) = _halves(low, wavelet), _halves(high, wavelet)
+        bands = [approximation, horizontal, vertical, diagonal]
+    return bands
+
+
+def _halves(channels: NDArray[Any], wavelet: str) -> tuple[Floats, Floats]:
+    """Transform the columns and leave them as rows. Twice over, it is `pywt.dwt2` in half the time."""
+    low, high = pywt.dwt(np.ascontiguousarray(channels.swapaxes(1, 2), dtype=np.float64), wavelet)
+    return low, high
 
 
 def _band_matrices(bands: list[Floats]) -> list[Floats]:
@@ -32,12 +67,16 @@ def _band_matrices(bands: list[Floats]) -> list[Floats]:
 
 
 def _shift_maps(bands: list[Floats]) -> list[Floats]:
-    diagonal = _normalised(bands[3])
-    height, width = diagonal.shape[1:]
-    # Padding to twice the size keeps shifts from wrapping. It adds one row and column that are no shift.
-    spectra = np.fft.rfft2(diagonal, (2 * height, 2 * width))
-    maps = (np.fft.irfft2(spectra[a] * spectra[b].conj()) for a, b in PAIRS)
-    return [np.delete(np.delete(shifts, height, axis=0), width, axis=1) for shifts in maps]
+    from scipy import fft  # Slow to import, and the shipped model needs no map.
+
+    _, height, width = bands[0].shape
+    joined = _normalised(np.concatenate(bands, axis=1)).astype(np.float32).reshape(3, -1, height, width)
+    # Padding keeps shifts from wrapping. What is padded beyond that, for speed, is no shift and is cut out.
+    rows, columns = padded = [fft.next_fast_len(2 * side - 1, real=True) for side in (height, width)]
+    spectra = fft.rfft2(joined, padded)
+    maps = (fft.irfft2((spectra[a] * spectra[b].conj()).sum(axis=0), padded) for a, b in PAIRS)
+    spare_rows, spare_columns = slice(height, rows - height + 1), slice(width, columns - width + 1)
+    return [np.delete(np.delete(shifts, spare_rows, axis=0), spare_columns, axis=1) for shifts in maps]
 
 
 def _normalised(bands: Floats) -> Floats:
@@ -48,7 +87,8 @@ def _normalised(bands: Floats) -> Floats:
     return centred
 
 
-def _kurtosis(matrix: Floats) -> float:
+def kurtosis(matrix: Floats) -> float:
+    """Pearson's (3 for a normal distribution), or 0 where undefined."""
     squares = np.square(matrix - matrix.mean())
     variance = squares.mean()
     return float(np.square(squares).mean() / variance**2) if variance > 1e-24 else 0.0

@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 from sklearn.base import BaseEstimator, TransformerMixin
 
-from chromatell.features.fid import Floats, Fncc, fid_features
+from chromatell.features.fid import FNCC, WAVELET, Floats, Fncc, fid_features
 from chromatell.features.spectral import spectral_features
 
 
@@ -37,12 +37,13 @@ class _ImageTransformer(TransformerMixin, BaseEstimator):  # type: ignore[misc]
 class FidFeatures(_ImageTransformer):
     """The three features of Tang et al. (2021), shaped (images, 3). See `fid_features`."""
 
-    def __init__(self, wavelet: str = "haar", fncc: Fncc = "matrix") -> None:
+    def __init__(self, wavelet: str = WAVELET, fncc: Fncc = FNCC, level: int = 1) -> None:
         self.wavelet = wavelet
         self.fncc = fncc
+        self.level = level
 
     def _describe(self, pixels: NDArray[Any]) -> Floats:
-        return fid_features(pixels, self.wavelet, self.fncc)
+        return fid_features(pixels, self.wavelet, self.fncc, self.level)
 
 
 class SpectralFeatures(_ImageTransformer):
