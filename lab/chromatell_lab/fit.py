@@ -55,6 +55,8 @@ def fit_svms(
     linear = np.zeros(len(weights))
     linear[used] = ridge.fit(scaled, generated).coef_.ravel()
     del scaled, sample
+    # The paper's three features lose nothing to the components, and its classifier is the kernel alone.
+    linear_share = _LINEAR_SHARE if dimensions < used.sum() else 0
 
     def with_kernel(kernel: Kernel) -> Svm:
         stretch = np.sqrt(kernel.gamma)
@@ -65,9 +67,9 @@ def fit_svms(
             "scale": scale * stretch,
             "projection": projection,
             "support_vectors": svc.support_vectors_,
-            "weights": (1 - _LINEAR_SHARE) * svc.dual_coef_[0],
-            "linear": _LINEAR_SHARE * linear / stretch,
-            "intercept": (1 - _LINEAR_SHARE) * svc.intercept_[0] + _LINEAR_SHARE * ridge.intercept_.item(),
+            "weights": (1 - linear_share) * svc.dual_coef_[0],
+            "linear": linear_share * linear / stretch,
+            "intercept": (1 - linear_share) * svc.intercept_[0] + linear_share * ridge.intercept_.item(),
         }
         return Svm(mean, deviation, **{name: np.asarray(array, np.float32) for name, array in fitted.items()})
 

@@ -38,6 +38,8 @@ def search(fitter: Fitter, table: Table, blocks: list[str]) -> list[Trial]:
 def ablate(fitter: Fitter, table: Table, best: Trial) -> list[Trial]:
     """Add the blocks one by one, and try the last one alone."""
     names = list(best.weights)
+    if len(names) == 1:
+        return [best]
     subsets = [*(names[:count] for count in range(1, len(names))), names[-1:]]
     weightings = [{name: best.weights[name] for name in subset} for subset in subsets]
     return [

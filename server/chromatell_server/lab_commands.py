@@ -16,14 +16,18 @@ lab = click.Group()
 
 _IMAGES = click.Path(exists=True, file_okay=False, path_type=Path)
 _NEW_FILE = click.Path(dir_okay=False, path_type=Path)
+_tables_option = click.option(
+    "--sources", "tables", multiple=True, type=FILE, help="A corpus's table. [default: its sources.tsv]"
+)
+_cache_option = click.option(
+    "--cache", type=FOLDER, default=user_cache_path("chromatell"), help="Where work is kept."
+)
 _LAB_PARAMETERS = (
     click.argument("folders", nargs=-1, type=_IMAGES),
     click.option("--real", multiple=True, type=_IMAGES, help="A folder of human-made images."),
     click.option("--generated", multiple=True, type=_IMAGES, help="A folder of generated images."),
-    click.option(
-        "--sources", "tables", multiple=True, type=FILE, help="A corpus's table. [default: its sources.tsv]"
-    ),
-    click.option("--cache", type=FOLDER, default=user_cache_path("chromatell"), help="Where work is kept."),
+    _tables_option,
+    _cache_option,
 )
 
 
@@ -39,19 +43,19 @@ def _lab_parameters(command: Callable[..., None]) -> Callable[..., None]:
 @click.option("--per-source", type=click.IntRange(1), default=400, help="The most renditions of one source.")
 @click.option(
     "--features",
-    type=click.Choice(["all", "spectral"]),
+    type=click.Choice(["all", "spectral", "paper"]),
     default="all",
-    help="`spectral` needs no backbone, and is much faster and much weaker.",
+    help="`spectral` needs no backbone, and is much faster and much weaker. `paper` is the paper's three.",
 )
 def train(out: Path, per_source: int, features: str, cache: Path, **images: Any) -> None:
     """Train a model. Each of FOLDERS holds `real` and `generated` folders, or is a corpus."""
-    from chromatell.features.extract import FeatureSettings
+    from chromatell.features.extract import FEATURE_SETS
     from chromatell_lab.corpus import read_sources
     from chromatell_lab.train import train
 
     sources, page = read_sources("train", **images), out.with_name(f"{out.stem}-report.html")
     _make_room_for(page)
-    model, report = train(sources, FeatureSettings(backbone=features == "all"), per_source, cache)
+    model, report = train(sources, FEATURE_SETS[features], per_source, cache)
     out.write_bytes(model.to_bytes())
     report.write_page(page)
     click.echo(f"{report.as_markdown()}\n\nWrote {out} and {page}")

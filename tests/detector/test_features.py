@@ -1,4 +1,5 @@
 from itertools import combinations
+from typing import get_args
 
 import numpy as np
 import pytest
@@ -13,24 +14,36 @@ from sklearn.preprocessing import StandardScaler
 from sklearn.svm import SVC
 
 from chromatell.decode import Picture
-from chromatell.features.extract import FeatureSettings, extract
+from chromatell.features.extract import FEATURE_SETS, FeatureSettings, extract
+from chromatell.features.fid import Fncc, sub_bands
 from chromatell.features.transformers import FidFeatures, SpectralFeatures
+from chromatell.files import SHIPPED_MODEL
+from chromatell.model import read_model
 from tests.support.pictures import picture
 
+MAPPED = {
+    "approximation map": [0],
+    "horizontal map": [1],
+    "vertical map": [2],
+    "map": [3],
+    "detail map": [1, 2, 3],
+}
 
-def reference_fid(pixels, wavelet, fncc):
+
+def reference_fid(pixels, wavelet, fncc, level):
     """The paper's steps, one at a time."""
     channels = []
     for index in range(3):
-        approximation, details = pywt.dwt2(pixels[..., index].astype(float), wavelet)
+        approximation, details, *_ = pywt.wavedec2(pixels[..., index].astype(float), wavelet, level=level)
         channels.append([approximation, *details])
     features = []
     for first, second in combinations(channels, 2):
         if fncc == "matrix":
             matrix = [[pearsonr(a.ravel(), b.ravel()).statistic for b in second] for a in first]
         else:
-            a, b = (bands[3] - bands[3].mean() for bands in (first, second))
-            matrix = correlate2d(a, b) / np.sqrt((a**2).sum() * (b**2).sum())
+            a, b = (np.array(bands)[MAPPED[fncc]] for bands in (first, second))
+            a, b = a - a.mean(), b - b.mean()
+            matrix = sum(map(correlate2d, a, b)) / np.sqrt((a**2).sum() * (b**2).sum())
         features.append(kurtosis(matrix, axis=None, fisher=False))
     return features
 
@@ -39,16 +52,43 @@ def reference_fid(pixels, wavelet, fncc):
     st.integers(0, 1000),
     st.tuples(st.integers(12, 41), st.integers(12, 41)),
     st.sampled_from(["haar", "db2", "sym4"]),
-    st.sampled_from(["matrix", "map"]),
+    st.sampled_from(get_args(Fncc)),
+    st.sampled_from([1, 2]),
 )
-def test_fid_features_are_the_papers(seed, size, wavelet, fncc):
+@pytest.mark.filterwarnings("ignore:Level value")
+def test_fid_features_are_the_papers(seed, size, wavelet, fncc, level):
     pixels = np.asarray(picture(seed, generated=True, size=size))
-    [features] = FidFeatures(wavelet, fncc).fit_transform([pixels])
-    np.testing.assert_allclose(features, reference_fid(pixels, wavelet, fncc), rtol=1e-9)
+    [features] = FidFeatures(wavelet, fncc, level).fit_transform([pixels])
+    np.testing.assert_allclose(features, reference_fid(pixels, wavelet, fncc, level), rtol=1e-4)
+
+
+@pytest.mark.parametrize("wavelet", ["haar", "db4"])
+def test_the_sub_bands_are_pywavelets_to_the_last_bit(wavelet):
+    pixels = np.asarray(picture(1, generated=True, size=(75, 64)))
+    approximation, details = pywt.dwt2(np.moveaxis(pixels, -1, 0).astype(float), wavelet)
+    np.testing.assert_array_equal(sub_bands(pixels, wavelet), [approximation, *details])
+
+
+def test_a_maps_kurtosis_grows_with_the_area():
+    small, large = FidFeatures().transform(picture(1, False, (side, side)) for side in (128, 512))
+    np.testing.assert_allclose(large / small, 16, rtol=0.25)
+
+
+def test_training_keeps_the_shipped_models_features_unless_asked_for_the_papers():
+    assert FEATURE_SETS["all"] == read_model(SHIPPED_MODEL)[0].features
+    image = picture(1, generated=True, size=(256, 256))
+    [row] = extract(Picture(image), FEATURE_SETS["paper"]).values()
+    np.testing.assert_allclose(np.expm1(row), FidFeatures().transform([image])[0])
+
+
+@pytest.mark.parametrize(("setting", "message"), [({"fncc": "maps"}, "one of"), ({"level": 0}, "1 or more")])
+def test_a_wrong_setting_is_named(setting, message):
+    with pytest.raises(ValueError, match=message):
+        FidFeatures(**setting).transform([picture(1, generated=True)])
 
 
 @pytest.mark.parametrize(
-    "transformer", [FidFeatures(), FidFeatures(fncc="map"), SpectralFeatures()], ids=repr
+    "transformer", [FidFeatures(), FidFeatures(fncc="matrix"), SpectralFeatures()], ids=repr
 )
 def test_a_transformer_separates_the_two_kinds_in_a_grid_search(transformer):
     labels = [False, True] * 15

@@ -66,6 +66,16 @@ def test_an_operator_trains_on_plain_folders_measures_the_model_and_serves_it(tm
     assert [answer["verdict"] for answer in answers] == ["likely", "no_signs"]
 
 
+def test_the_service_runs_a_model_of_the_papers_three_features_and_kernel_alone(corpus, tmp_path):
+    path = tmp_path / "fid.npz"
+    training = run_command("train", corpus, "--features=paper", "--out", path, "--cache", tmp_path)
+    assert training.returncode == 0, training.stderr
+    assert read_model(path)[0].svm.linear.tolist() == [0, 0, 0]
+    with Service(tmp_path, model=path) as service:
+        answers = [service.post("/v1/images", data=draw(1)).json() for draw in (generated_jpeg, camera_jpeg)]
+    assert answers[0]["score"] > answers[1]["score"]
+
+
 def test_features_are_kept_by_content_so_a_run_resumes(corpus, tmp_path):
     def kept_after_describing(folder):
         table, _ = build_table(

@@ -13,7 +13,7 @@ PAIRS = list(combinations(range(3), 2))
 
 # The paper names neither. These come closest to its results in `chromatell paper`.
 WAVELET = "haar"
-FNCC: Fncc = "map"
+FNCC: Fncc = "detail map"
 
 _MAPPED_BANDS = {
     "approximation map": slice(0, 1),
