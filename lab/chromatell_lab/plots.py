@@ -25,11 +25,16 @@ def draw_plots(outcomes: Outcomes, groups: dict[str, Rows]) -> dict[str, str]:
         axes = figure.add_subplot(title=description)
         draw(axes)
         if axes.has_data():
-            axes.spines[["top", "right"]].set_visible(False)
-            axes.legend(frameon=False, fontsize="small")
+            finish(axes)
             figure.savefig(file := io.BytesIO(), format="svg")
             plots[description] = "data:image/svg+xml;base64," + base64.b64encode(file.getvalue()).decode()
     return plots
+
+
+def finish(axes: Axes, legend: bool = True) -> None:
+    axes.spines[["top", "right"]].set_visible(False)
+    if legend:
+        axes.legend(frameon=False, fontsize="small")
 
 
 def _curves(axes: Axes, outcomes: Outcomes, groups: dict[str, Rows]) -> None:

@@ -34,7 +34,7 @@ class Report:
     more_tables: Sequence[Cells] = ()
 
     def as_markdown(self) -> str:
-        return "\n\n".join([*self.notes, *map(_markdown, self._tables())])
+        return "\n\n".join([*self.notes, *map(markdown_table, self._tables())])
 
     def as_records(self) -> list[dict[str, object]]:
         return [asdict(row) for row in self.figures]
@@ -75,12 +75,14 @@ def make_report(title: str, notes: list[str], outcomes: Outcomes, forms: NDArray
     return Report(title, notes, outcomes, groups, figures)
 
 
-def _markdown(cells: Cells) -> str:
+def markdown_table(cells: Cells, text_columns: int = 1) -> str:
+    """The columns after the first `text_columns` hold numbers, and are aligned right."""
     widths = [max(map(len, column)) for column in zip(*cells, strict=True)]
-    rule = ["-" * widths[0], *("-" * (width - 1) + ":" for width in widths[1:])]
+    pads = [str.ljust if index < text_columns else str.rjust for index in range(len(widths))]
+    rule = ["-" * (width - 1) + ("-" if index < text_columns else ":") for index, width in enumerate(widths)]
     return "\n".join(
-        f"| {name.ljust(widths[0])} | {' | '.join(map(str.rjust, values, widths[1:]))} |"
-        for name, *values in (cells[0], rule, *cells[1:])
+        f"| {' | '.join(pad(cell, width) for pad, cell, width in zip(pads, row, widths, strict=True))} |"
+        for row in (cells[0], rule, *cells[1:])
     )
 
 

@@ -80,6 +80,28 @@ def evaluate(model: Path | None, page: Path, as_json: bool, cache: Path, **image
     click.echo(f"Wrote {page}", err=True)
 
 
+@lab.command()
+@click.argument("corpus", type=_IMAGES)
+@_tables_option
+@_cache_option
+@model_option
+@click.option("--out", type=_NEW_FILE, default="paper.md", help="The page. Its figures go beside it.")
+@click.option("--seed", type=click.IntRange(0, 2**32 - 1), default=0, help="Decides the splits and the fits.")
+@click.option("--limit", type=click.IntRange(1), help="The most images of one source. [default: all]")
+@click.option("--wavelet", "wavelets", multiple=True, default=["haar", "db4", "bior2.2"], help="One to try.")
+@click.option("--no-rivals", is_flag=True, help="Leave out AutoGAN and FakeSpotter, which need PyTorch.")
+def paper(model: Path | None, out: Path, cache: Path, **options: Any) -> None:
+    """Repeat the studies of the paper behind FID on a corpus's originals, with controls."""
+    from chromatell_lab.paper.page import write_page
+    from chromatell_lab.paper.run import run_studies
+    from chromatell_store.settings import load_settings
+
+    for file in (out, cache / out.name):
+        _make_room_for(file)
+    summary = write_page(run_studies(model=load_settings(model=model).model, cache=cache, **options), out)
+    click.echo(f"{summary}\n\nWrote {out} and its figures")
+
+
 def _make_room_for(output: Path) -> None:
     """Fail before hours of work, and not after."""
     try:
