@@ -1,21 +1,15 @@
 """The first page: get the extension, and pair it."""
 
 import io
-import zipfile
-from functools import cache
-from pathlib import Path
 
 from flask import Blueprint, Response, render_template, send_file
 from flask_login import login_required
 
 from chromatell_server.dashboard.access import require_admin
 from chromatell_server.dashboard.keys import make_invitation
+from chromatell_server.packaging import Browser, extension_zip
 
 welcome = Blueprint("welcome", __name__)
-
-# The wheel carries the extension inside this package; a checkout has it at the top.
-_PACKAGED = Path(__file__).with_name("extension")
-EXTENSION = _PACKAGED if _PACKAGED.is_dir() else Path(__file__).parents[2] / "extension"
 
 
 @welcome.get("/")
@@ -35,17 +29,8 @@ def invited() -> str:
     return render_template("welcome.html", invited=True)
 
 
-@welcome.get("/extension.zip")
-def extension() -> Response:
-    return send_file(
-        io.BytesIO(_extension_zip()), as_attachment=True, download_name="chromatell-extension.zip"
-    )
-
-
-@cache
-def _extension_zip() -> bytes:
-    file = io.BytesIO()
-    with zipfile.ZipFile(file, "w", zipfile.ZIP_DEFLATED, strict_timestamps=False) as archive:
-        for path in sorted(EXTENSION.rglob("*")):
-            archive.write(path, path.relative_to(EXTENSION))
-    return file.getvalue()
+@welcome.get("/extension.zip", defaults={"browser": "chrome"})
+@welcome.get("/extension-firefox.zip", defaults={"browser": "firefox"})
+def extension(browser: Browser) -> Response:
+    file = io.BytesIO(extension_zip(browser))
+    return send_file(file, as_attachment=True, download_name=f"chromatell-{browser}.zip")

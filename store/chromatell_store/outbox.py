@@ -23,13 +23,13 @@ _LEASE = timedelta(seconds=CHECK_DEADLINE)  # A job that is not done by then is 
 def announce(
     session: Session, settings: Settings, news: News, image: Image, actor: str | None = None, note: str = ""
 ) -> None:
+    if news == "deleted":  # Calls may be left from when there was a webhook.
+        session.execute(delete(Delivery).where(Delivery.sha256 == image.sha256))
     if not settings.webhook_url or (news == "flagged" and settings.webhook_on != "flagged"):
         return
     body: dict[str, object] = {"id": uuid4().hex, "event": news, "time": iso(now())}
     body |= {"sha256": image.sha256, "by": actor}
-    if news == "deleted":
-        session.execute(delete(Delivery).where(Delivery.sha256 == image.sha256))
-    else:
+    if news != "deleted":
         urls = select(Place.url).where(Place.image_id == image.id).order_by(Place.seen.desc())
         body |= {"review": review_of(image), "note": note, "urls": session.scalars(urls).all()}
         body |= {"verdict": image.verdict, "score": image.score, "model": image.model}

@@ -21,6 +21,7 @@ from chromatell_store.tables import Listing, State
 
 PAGE_SIZE = 48  # groups
 MOST_FOUND = 200
+MOST_COUNTED = 1000
 FIRST_BUDGET = 4000
 _ROWS = MAX_GROUP + PAGE_SIZE  # so that they hold one whole group at least
 
@@ -66,7 +67,7 @@ def read_page(session: Session, wanted: Filter, after: Position | None = None) -
     return Page(shown, shown[-1].position if horizon or groups[PAGE_SIZE:] else None)
 
 
-def sizes(session: Session, most: int) -> dict[str, int]:
+def sizes(session: Session, most: int = MOST_COUNTED) -> dict[str, int]:
     """Count the images in each tab, but no further than `most`."""
     tabs = (*get_args(State), "reported")
     counts = [

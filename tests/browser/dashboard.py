@@ -2,7 +2,10 @@
 
 
 def sign_in(browser, service):
-    page = browser.open(f"{service.url}/admin")
+    return sign_in_at(browser.open(f"{service.url}/admin"), service)
+
+
+def sign_in_at(page, service):
     page.get_by_label("Username").fill("admin")
     page.get_by_label("Password").fill(service.password)
     with page.expect_navigation():

@@ -118,7 +118,9 @@ def test_the_api_process_loads_no_model(redis_url, database_url):
     assert subprocess.check_output([sys.executable, "-c", script], env=env, text=True) == "set()\n"
 
 
-def test_the_first_page_offers_the_extension_to_anyone(client):
-    assert 'href="/extension.zip"' in client.get("/").text
-    manifest = zipfile.ZipFile(io.BytesIO(client.get("/extension.zip").data)).read("manifest.json")
-    assert json.loads(manifest)["version"] == version("chromatell")
+@pytest.mark.parametrize("path", ["/extension.zip", "/extension-firefox.zip"])
+def test_the_first_page_offers_the_extension_to_anyone(client, path):
+    assert f'href="{path}"' in client.get("/").text
+    manifest = json.loads(zipfile.ZipFile(io.BytesIO(client.get(path).data)).read("manifest.json"))
+    assert manifest["version"] == version("chromatell")
+    assert ("browser_specific_settings" in manifest) == ("firefox" in path)

@@ -19,6 +19,8 @@ from chromatell_store.tallies import hour_of
 
 HOSTS = [f"cdn{number}.example" for number in range(200)]  # the first is the commonest
 RARE_HOST, RARE_IMAGES = "rare.example", 20
+_SCORES = {"likely": (0.86, 1), "declared": (0, 1), "unsure": (0.3, 0.86), "no_signs": (0, 0.3)}
+_PHASH_PARTS = ("phash_a", "phash_b", "phash_c")
 Values = dict[str, Any]
 
 
@@ -89,39 +91,34 @@ def _images(count: int) -> Iterator[Values]:
     )
     group_id = phash = 0
     for number in range(1, count + 1):
-        if number == 1 or rng.random() > 0.2:
+        if number == 1 or (number > 3 and rng.random() > 0.2):  # The first three are near-duplicates.
             group_id, phash = number, rng.getrandbits(64)
-        [verdict] = rng.choices(["likely", "declared", "unsure", "no_signs"], [84, 12, 2, 2])
-        low, high = {"likely": (0.86, 1), "declared": (0, 1), "unsure": (0.3, 0.86), "no_signs": (0, 0.3)}[
-            verdict
-        ]
+        [verdict] = rng.choices(list(_SCORES), [84, 12, 2, 2])
         [fate] = rng.choices(["waiting", "skipped", "ai", "not_ai"], [70, 3, 22, 5])
         is_decided = fate in ("ai", "not_ai")
         first_seen = f"{end - timedelta(days=29 * (1 - number / count)):%Y-%m-%d %H:%M:%S.%f}"
         host = RARE_HOST if number <= RARE_IMAGES else HOSTS[int(rng.paretovariate(1) - 1) % len(HOSTS)]
         yield {
-            **{
-                "sha256": sha256_for(number),
-                "verdict": verdict,
-                "score": rng.uniform(low, high),
-                "model": "bench",
-            },
-            **{"evidence": evidence, "yardstick": "bench", "has_preview": True, "group_id": group_id},
-            **dict(
-                zip(("phash_a", "phash_b", "phash_c"), split(phash ^ 1 << rng.randrange(64)), strict=True)
-            ),
-            **{
-                "seen": int(rng.paretovariate(0.9)),
-                "first_seen": first_seen,
-                "last_seen": first_seen,
-                "host": host,
-            },
+            "sha256": sha256_for(number),
+            "verdict": verdict,
+            "score": rng.uniform(*_SCORES[verdict]),
+            "model": "bench",
+            "evidence": evidence,
+            "yardstick": "bench",
+            "has_preview": True,
+            **dict(zip(_PHASH_PARTS, split(phash ^ 1 << rng.randrange(64)), strict=True)),
+            "group_id": group_id,
+            "seen": int(rng.paretovariate(0.9)),
+            "first_seen": first_seen,
+            "last_seen": first_seen,
+            "host": host,
             "decision": fate if is_decided else None,
             "decided": first_seen if is_decided else None,
             "reviewer": f"reviewer{number % 5}" if is_decided else None,
             "skipped": fate == "skipped",
             "reported": not is_decided and (verdict in ("unsure", "no_signs") or rng.random() < 0.01),
-            **{"revision": 0, "doubted_by": 0},
+            "revision": 0,
+            "doubted_by": 0,
         }
 
 

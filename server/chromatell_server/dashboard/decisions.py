@@ -10,10 +10,11 @@ from pydantic import BaseModel, Field, StringConstraints
 from sqlalchemy.orm import Session
 
 from chromatell_server.dashboard.access import pages
+from chromatell_server.dashboard.wording import capped
 from chromatell_server.errors import wants_json
 from chromatell_server.forms import Note, filled
 from chromatell_server.services import services
-from chromatell_store import images, outbox, reviews
+from chromatell_store import images, outbox, queue, reviews
 from chromatell_store.database import writing
 from chromatell_store.reviews import Action
 from chromatell_store.tables import Image, State
@@ -54,7 +55,7 @@ def decide() -> ResponseReturnValue:
         outcomes = [_decide_one(session, form, seen) for seen in dict.fromkeys(form.images)]
     problems = [outcome.problem for outcome in outcomes if outcome.problem]
     if wants_json():
-        return jsonify(images=outcomes)
+        return jsonify(images=outcomes, sizes=_sizes())
     if len(outcomes) == 1 and outcomes[0].state is None:
         abort(404, problems[0])
     flash(problems[0] if problems else _DONE[form.action], "problem" if problems else "message")
@@ -90,6 +91,11 @@ def _obstacle(image: Image, action: Action, revision: int) -> str | None:
     if action == "skip" and image.decision:
         return "This is already decided, so it cannot be skipped."
     return None
+
+
+def _sizes() -> dict[str, str]:
+    with services().database() as session:
+        return {tab: capped(size, queue.MOST_COUNTED) for tab, size in queue.sizes(session).items()}
 
 
 def _is_ours(url: str | None) -> bool:

@@ -41,9 +41,7 @@ def records(suffix: str) -> Response:
     described = urlencode(wanted.as_query(q=None, like=None, state=wanted.tab))
     with writing(services().database) as session:
         audit(session, "export", f"{suffix}: {described}{', a search' if wanted.is_search else ''}")
-    write, media_type = {"csv": (_as_csv, "text/csv"), "jsonl": (_as_json_lines, "application/x-ndjson")}[
-        suffix
-    ]
+    write, media_type = (_as_csv, "text/csv") if suffix == "csv" else (_as_json_lines, "application/x-ndjson")
     return _download(write(exports.records(services().database, wanted)), media_type, suffix)
 
 

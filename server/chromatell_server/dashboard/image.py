@@ -58,8 +58,8 @@ def delete(sha256: str) -> ResponseReturnValue:
         outbox.announce(session, services().settings, "deleted", image, current_user.name)
         images.erase(session, [image])
         audit(session, "delete")
-    Cache(services().redis).forget(sha256)
     drop_deleted_bytes(services().database)
+    Cache(services().redis).forget(image.sha256)
     flash("The image is deleted, with its pictures, addresses, reports, notes and decision.")
     return redirect(url_for("queue.page"), 303)
 

@@ -17,7 +17,6 @@ from chromatell_store.queue import Group, Position
 from chromatell_store.tables import Image
 
 COPIES_SHOWN = 4
-MOST_COUNTED = 1000
 blueprint = pages("queue")
 
 
@@ -42,13 +41,13 @@ def page() -> ResponseReturnValue:
     with services().database() as session:
         found = queue.read_page(session, wanted, after)
         cards = _cards(session, found.groups, wanted.is_search)
-        sizes = queue.sizes(session, MOST_COUNTED)
+        sizes = queue.sizes(session)
     return render_template(
         "queue.html",
         wanted=wanted,
         cards=cards,
         sizes=sizes,
-        most_counted=MOST_COUNTED,
+        most_counted=queue.MOST_COUNTED,
         is_first=after is None,
         is_cut_short=found.is_cut_short,
         after=found.next and "{}.{}".format(*found.next),
@@ -80,7 +79,7 @@ def _cards(session: Session, groups: list[Group], is_search: bool) -> list[Card]
     cards = []
     for group in groups:
         members = [images[image_id] for image_id in group.image_ids if image_id in images]
-        members.sort(key=lambda image: (not image.has_preview, -image.seen, image.id))
+        members.sort(key=lambda image: (not image.has_preview, not image.reported, -image.seen, image.id))
         if members:
             first, *copies = members
             seen = first.times_seen if is_search else max(group.seen, len(members))

@@ -47,7 +47,9 @@ def register_wording(app: Flask) -> None:
         phash_of=phash_of,
         settings=app.extensions["chromatell"].settings,
     )
-    app.jinja_env.filters.update(age=age, compact=compact, iso=iso, number="{:,}".format, share=share)
+    app.jinja_env.filters.update(
+        age=age, capped=capped, compact=compact, iso=iso, number="{:,}".format, share=share
+    )
 
 
 def age(moment: datetime) -> str:
@@ -56,6 +58,10 @@ def age(moment: datetime) -> str:
         if seconds >= 2 * length:
             return f"{seconds // length:.0f} {unit}"
     return f"{max(1, seconds // 60):.0f} min"
+
+
+def capped(count: int, most: int) -> str:
+    return f"{count:,}{'+' if count >= most else ''}"
 
 
 def compact(number: int) -> str:

@@ -84,6 +84,9 @@ export class Decisions {
     const answer = await response.json().catch(() => ({}));
     if (!answer.images) throw new Error(answer.error?.message ?? `The server answered ${response.status}.`);
     for (const outcome of answer.images) show(outcome, action !== "undo");
+    for (const [tab, size] of Object.entries(answer.sizes)) {
+      document.querySelector(`[data-size="${tab}"]`)?.replaceChildren(size);
+    }
     return answer.images;
   }
 }

@@ -1,10 +1,11 @@
+import { lastPlace } from "./place.js";
 import { onShortcuts } from "./shortcuts.js";
 
-const buttons = /** @type {NodeListOf<HTMLElement>} */ (
-  document.querySelectorAll("#decide [aria-keyshortcuts]")
-);
+const controls = /** @type {NodeListOf<HTMLElement>} */ (document.querySelectorAll("[aria-keyshortcuts]"));
+const back = /** @type {HTMLAnchorElement} */ (document.getElementById("back"));
 
+back.href = lastPlace().url ?? back.href;
 onShortcuts({
-  ...Object.fromEntries([...buttons].map((button) => [button.ariaKeyShortcuts, () => button.click()])),
+  ...Object.fromEntries([...controls].map((control) => [control.ariaKeyShortcuts, () => control.click()])),
   n: () => document.getElementById("note")?.focus(),
 });

@@ -2,6 +2,7 @@
 
 import * as grid from "./cards.js";
 import { Decisions } from "./decisions.js";
+import { keepPlace } from "./place.js";
 import { onShortcuts } from "./shortcuts.js";
 
 /** @type {Record<string, string>} */
@@ -10,6 +11,7 @@ const input = (/** @type {string} */ id) => /** @type {HTMLInputElement} */ (doc
 const count = (/** @type {number} */ n, /** @type {string} */ noun) => `${n} ${noun}${n === 1 ? "" : "s"}`;
 
 if (matchMedia("(max-width: 48rem)").matches) document.querySelector(".filters")?.removeAttribute("open");
+showCurrentTab();
 onShortcuts({
   "/": () => input("search").select(),
   "?": () => document.getElementById("shortcuts")?.togglePopover(),
@@ -22,6 +24,12 @@ onShortcuts({
 });
 const queue = document.querySelector("form#queue");
 if (queue instanceof HTMLFormElement) review(queue);
+
+/** On a phone the tabs scroll sideways. */
+function showCurrentTab() {
+  const tab = /** @type {HTMLElement} */ (document.querySelector(".tabs [aria-current]"));
+  tab.parentElement?.scrollTo({ left: tab.offsetLeft - tab.offsetWidth });
+}
 
 /** @param {HTMLFormElement} form */
 function review(form) {
@@ -37,7 +45,7 @@ function review(form) {
   function showSelection() {
     const { length } = grid.selected();
     all.checked = length === grid.cards.length;
-    say(length ? `${count(length, "image")} selected.` : "Decide on the outlined image, or select several.");
+    say(length ? `${count(length, "image")} selected.` : "Decide on the outlined image.");
   }
 
   /**
@@ -162,5 +170,6 @@ function review(form) {
     grid.checkbox(card).addEventListener("change", showSelection);
   }
   grid.markCurrent(grid.current());
+  keepPlace();
   showSelection();
 }
