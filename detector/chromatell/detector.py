@@ -37,11 +37,15 @@ class Detector:
         _keep_freed_memory()
 
     def judge(self, data: bytes) -> Judgement:
-        score, verdict, evidence, rates = self._from_pixels(decode(data))
+        return self.judge_picture(decode(data), data, sha256_of(data))
+
+    def judge_picture(self, picture: Picture, data: bytes, sha256: str) -> Judgement:
+        """For a caller that has decoded and hashed `data` already."""
+        score, verdict, evidence, rates = self._from_pixels(picture)
         findings = read_provenance(data, self._trust_anchors)
         verdict, evidence = findings.with_pixels(verdict, evidence)
         return Judgement(
-            sha256=sha256_of(data),
+            sha256=sha256,
             verdict=verdict,
             score=score,
             evidence=evidence,
