@@ -50,6 +50,7 @@ const PASSING_CODES = new Set([
   "host_busy",
   "internal",
   "interrupted",
+  "overloaded",
   "timeout",
   "unreachable",
 ]);

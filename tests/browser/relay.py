@@ -2,6 +2,7 @@
 
 import json
 import threading
+import time
 from contextlib import closing, contextmanager, suppress
 from dataclasses import dataclass
 from http.client import HTTPConnection
@@ -14,6 +15,7 @@ class Request:
     path: str
     headers: dict
     body: bytes
+    time: float
 
 
 class Relay(ThreadingHTTPServer):
@@ -23,6 +25,7 @@ class Relay(ThreadingHTTPServer):
         self.service_address = urlsplit(service_url).netloc
         self.requests = []
         self.down = False
+        self.retry_after = None
         self.stand_in = None  # The URL of a `Host` that serves `https://NAME/PATH` as `/NAME/PATH`.
         self.flowing = threading.Event()
         self.flowing.set()
@@ -49,9 +52,14 @@ class Forwarder(BaseHTTPRequestHandler):
     def forward(self):
         relay = self.server
         body = self.rfile.read(int(self.headers.get("Content-Length", 0)))
-        down = relay.down
-        relay.requests.append(Request(self.path, dict(self.headers), body))
+        down, retry_after = relay.down, relay.retry_after
+        relay.requests.append(Request(self.path, dict(self.headers), body, time.monotonic()))
         if down:
+            return
+        if retry_after and body:
+            self.send_response_only(429)
+            self.send_header("Retry-After", retry_after)
+            self.end_headers()
             return
         if relay.stand_in:
             body = body.replace(b"https://", f"{relay.stand_in}/".encode())

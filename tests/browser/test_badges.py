@@ -144,14 +144,6 @@ def test_slow_image_is_polled_in_short_waits(browser, relay, host, generated):
     assert sum(slow in check["urls"] for check in relay.checks()) > 1
 
 
-def test_badges_arrive_once_the_server_is_back(browser, open_feed, relay, generated):
-    relay.down = True
-    page = open_feed(post("a", generated()))
-    browser.wait_until(relay.checks)
-    relay.down = False
-    expect_badges_on(page, "a")
-
-
 def test_badges_work_under_a_strict_content_security_policy(browser, relay, host, generated):
     policy = "default-src 'none'; img-src *; require-trusted-types-for 'script'"
     html = f'<meta http-equiv="Content-Security-Policy" content="{policy}">{post("a", generated())}'

@@ -76,3 +76,23 @@ def test_sites_are_added_by_address_and_removed(browser):
     options.get_by_label("Add a site").fill("*")
     options.keyboard.press("Enter")
     expect(problem(browser)).to_contain_text("Enter a site's name")
+
+
+def test_opening_an_invitation_is_all_but_the_yes(browser, service):
+    link = make_invitation(sign_in(browser, service), service)
+    tab = browser.context.new_page()
+    with browser.context.expect_page() as opened:
+        tab.goto(link, wait_until="commit")
+    opened.value.get_by_role("button", name="Pair", exact=True).click()
+    expect(opened.value.get_by_role("status")).to_contain_text("Paired")
+
+
+def test_remote_invitation_waits_for_the_toolbar_icon(browser, service):
+    link = make_invitation(sign_in(browser, service), service)
+    browser.allow_site("server.localhost")
+    browser.add_site("server.localhost")  # Stands in for the access that a click on the icon gives.
+    page = browser.open(link.replace("127.0.0.1", "server.localhost"))
+    popup = browser.popup_for(page)
+    expect(popup.locator("#invited-by")).to_contain_text("server.localhost")
+    expect(popup.get_by_text("not encrypted")).to_be_visible()
+    expect(browser.status).to_contain_text("Not paired")

@@ -1,8 +1,11 @@
+import base64
+
 from playwright.sync_api import expect
 
 from tests.browser.chromium import launch
-from tests.browser.feed import SMALL, expect_badges_on, image, panel, post, serve_feed
+from tests.browser.feed import SMALL, append, badges, expect_badges_on, image, panel, post, press, serve_feed
 from tests.browser.relay import relay_to
+from tests.support.pictures import camera_jpeg
 
 # Runs in the content script's world of the tab at `url`.
 FROM_CONTENT_SCRIPT = """async ([url, request]) => {
@@ -138,3 +141,54 @@ def test_private_window_gets_no_automatic_checks(playwright, service, host, gene
         answer = options.evaluate(FROM_CONTENT_SCRIPT, [address, request])
         assert answer["reply"]["error"]["code"] == "switched_off"
         assert relay.checks() == []
+
+
+def test_pages_script_can_press_none_of_our_controls(browser, open_feed, relay, host, generated):
+    inline = f"data:image/jpeg;base64,{base64.b64encode(camera_jpeg(1)).decode()}"
+    page = open_feed(post("inline", inline, SMALL), post("flagged", generated(), SMALL))
+    press_all = """() => {
+        const { shadowRoot } = document.querySelector("chromatell-layer");
+        for (const control of shadowRoot.querySelectorAll("button")) {
+            control.click();
+            control.dispatchEvent(new KeyboardEvent("keydown", { key: "Enter", bubbles: true }));
+        }
+    }"""
+    badges(page).click()
+    press(page, "This is wrong")
+    page.evaluate(press_all)
+    page.keyboard.press("Escape")
+    browser.check_image(image(page, "inline"))
+    expect(panel(page)).to_contain_text("Send the image")
+    page.evaluate(press_all)
+    page.keyboard.press("Escape")
+    check_by_hand(browser, page, "flagged")
+    assert {request.path for request in relay.requests} == {"/v1/key", "/v1/checks"}
+
+    drawn = page.evaluate("document.querySelector('chromatell-layer').shadowRoot.innerHTML")
+    assert relay.url not in drawn
+
+
+def test_lightbox_and_frame_of_a_chat_are_not_checked(browser, open_feed, relay, host, generated):
+    public = generated()
+    frame = serve_feed(host, post("framed", generated(), SMALL), path="/frame")
+    page = open_feed(
+        post("public", public, SMALL),
+        f'<div role="log">{post("message", generated(), SMALL)}<iframe src="{frame}"></iframe></div>',
+    )
+    expect_badges_on(page, "public")
+    image(page, "message").click()
+    append(page, f'<div role="dialog">{post("enlarged", generated(), SMALL)}</div>')
+    check_by_hand(browser, page, "public")
+    assert relay.asked_urls() == {public}
+
+
+def test_access_is_asked_for_site_by_site_and_given_back(browser):
+    def granted():
+        origins = browser.options.evaluate("chrome.permissions.getAll().then(({ origins }) => origins)")
+        return {origin for origin in origins if "one.example" in origin or origin == "*://*/*"}
+
+    browser.allow_site("one.example")
+    browser.add_site("one.example")
+    browser.wait_until(lambda: granted() == {"*://one.example/*", "*://www.one.example/*"})
+    browser.options.get_by_role("button", name="Remove one.example").click()
+    browser.wait_until(lambda: granted() == set())

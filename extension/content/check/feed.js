@@ -121,7 +121,8 @@ export class Feed {
     // An update of the extension leaves this script running, but without a runtime id.
     if (!chrome.runtime?.id) return this.#stop();
     if (document.hidden) return;
-    for (const element of this.#nearby.keys()) this.#review(element);
+    // A copy, since a review may put its element back at the map's end.
+    for (const element of [...this.#nearby.keys()]) this.#review(element);
     if (this.#path !== location.pathname) this.#showAnswers();
     this.#path = location.pathname;
   }

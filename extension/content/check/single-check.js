@@ -19,7 +19,10 @@ const WAIT_SECONDS = 5;
 const NOT_ABOUT_FETCHING = new Set([
   "check_timeout",
   "damaged",
+  "decoder_crashed",
   "internal",
+  "overloaded",
+  "too_complex",
   "too_large",
   "too_many_pixels",
   "unexpected",
