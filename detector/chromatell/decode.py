@@ -4,9 +4,10 @@ import io
 import re
 from contextlib import suppress
 from dataclasses import dataclass
+from math import ceil
 
 import pillow_heif
-from PIL import Image, ImageCms, ImageOps
+from PIL import ExifTags, Image, ImageCms, ImageOps
 
 from chromatell.errors import CheckError
 from chromatell.limits import MAX_PIXELS, refuse_large_file, too_many_pixels
@@ -17,6 +18,7 @@ if Image.MAX_IMAGE_PIXELS:  # Pillow's own limit is a little lower, and would wa
 
 # Feeds serve about this many pixels on the short side, so detail beyond it is not looked at.
 WORKING_SIDE = 1024
+_STRIP_PIXELS = 1 << 22
 
 _SIGNATURES = {
     "JPEG": rb"\xff\xd8\xff",
@@ -62,9 +64,11 @@ def decode(data: bytes) -> Picture:
             raise EOFError
         image.draft(None, (WORKING_SIDE, WORKING_SIDE))
         image.load()
+        shown = _at_working_size(image)
         with suppress(Exception):  # Broken EXIF is common, and browsers show the picture regardless.
-            ImageOps.exif_transpose(image, in_place=True)
-        return Picture(_on_white(_halved(_eight_bit_colour(image))))
+            shown.getexif()[ExifTags.Base.Orientation] = image.getexif()[ExifTags.Base.Orientation]
+            ImageOps.exif_transpose(shown, in_place=True)
+        return Picture(shown)
     except (Image.DecompressionBombError, Image.DecompressionBombWarning) as error:
         raise too_many_pixels() from error
     except (CheckError, MemoryError):
@@ -88,6 +92,21 @@ def file_format(data: bytes) -> str:
     raise CheckError("unsupported_format", f"This is not {formats}.")
 
 
+def _at_working_size(image: Image.Image) -> Image.Image:
+    """Shrink by a power of two, as JPEG's `draft` does, so that every format is treated alike."""
+    factor = 1 << max(0, (min(image.size) // WORKING_SIDE).bit_length() - 1)
+    if image.mode == "RGB" and not image.has_transparency_data:
+        return image.reduce(factor) if factor > 1 else image
+    # Each conversion makes a copy, and a few copies of a whole large image would fill a worker's memory.
+    page = Image.new("RGB", (ceil(image.width / factor), ceil(image.height / factor)), "white")
+    rows = factor * ceil(_STRIP_PIXELS / image.width / factor)
+    for top in range(0, image.height, rows):
+        strip = image.crop((0, top, image.width, min(top + rows, image.height)))
+        strip = _eight_bit_colour(strip).reduce(factor)
+        page.paste(strip, (0, top // factor), strip if strip.mode == "RGBA" else None)
+    return page
+
+
 def _eight_bit_colour(image: Image.Image) -> Image.Image:
     if image.mode == "I;16":  # Pillow's own conversion clips to 255 and does not scale.
         image = image.point(lambda value: value / 257 + 0.5).convert("L")
@@ -100,17 +119,3 @@ def _eight_bit_colour(image: Image.Image) -> Image.Image:
             image = ImageCms.profileToProfile(image, io.BytesIO(profile), srgb, outputMode="RGB") or image
     mode = "RGBA" if image.has_transparency_data else "RGB"
     return image if image.mode == mode else image.convert(mode)
-
-
-def _halved(image: Image.Image) -> Image.Image:
-    """Shrink by a power of two, as JPEG's `draft` does, so that every format is treated alike."""
-    halvings = (min(image.size) // WORKING_SIDE).bit_length() - 1
-    return image.reduce(2**halvings) if halvings > 0 else image
-
-
-def _on_white(image: Image.Image) -> Image.Image:
-    if image.mode == "RGB":
-        return image
-    page = Image.new("RGB", image.size, "white")
-    page.paste(image, mask=image)
-    return page

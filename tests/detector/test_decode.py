@@ -92,6 +92,15 @@ def test_large_images_shrink_alike_in_every_format(file_format):
     assert decode(encoded(PHOTO.resize((3000, 2100)), file_format)).image.size == (1500, 1050)
 
 
+@pytest.mark.parametrize("mode", ["RGBA", "P", "L"])
+def test_a_large_image_is_turned_and_shrunk_without_seams(mode):
+    large = PHOTO.convert(mode).resize((2050, 2300))
+    exif = Image.Exif()
+    exif[ExifTags.Base.Orientation] = 6
+    data = encoded(large.transpose(STORED[6]), "PNG", exif=exif, compress_level=1)
+    assert difference(data, large.convert("RGB").reduce(2)) == 0
+
+
 @pytest.mark.parametrize("file_format", FORMATS)
 @pytest.mark.parametrize("kept", [0.02, 0.5, 0.95])
 def test_cut_short(file_format, kept):
