@@ -1,7 +1,7 @@
 """The records of flagged and reported images: making them, counting their sightings, and erasing them."""
 
 from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import timedelta
 from typing import Any
@@ -11,6 +11,7 @@ from sqlalchemy.orm import Session
 
 from chromatell.report import Judgement
 from chromatell_store import likeness
+from chromatell_store.doubt import latest_overturn
 from chromatell_store.listings import MAX_GROUP, relist, rerank
 from chromatell_store.tables import Event, Image, Picture, Place, Report, Study, Yardstick, now
 from chromatell_store.urls import host_of, public_url
@@ -54,10 +55,6 @@ def record(session: Session, judgement: Judgement, url: str | None, examination:
     return image
 
 
-def latest_overturn(near_duplicates: Iterable[Image]) -> int:
-    return max((image.revision for image in near_duplicates if image.decision == "not_ai"), default=0)
-
-
 def count_sightings(session: Session, sightings: Counter[tuple[str, str | None]]) -> None:
     """Add sightings, each a hash and the URL that it was asked for under, to the images that have records."""
     groups = []
@@ -98,7 +95,7 @@ def _file(session: Session, image: Image, examination: Examination) -> None:
     if image.phash_a is None:
         image.phash_a, image.phash_b, image.phash_c = likeness.split(examination.phash)
         others = likeness.near_duplicates(session, image)
-        image.doubted_by = latest_overturn(others)
+        image.doubted_by = latest_overturn(session, image) if others else 0
         image.group_id = _group_with_room(session, others) or image.group_id or _new_group(session)
         if image.seen:
             rerank(session, [image.group_id])

@@ -7,18 +7,15 @@ in 2 at most, or one of the others in 1 at most. So it is enough to look those f
 from collections.abc import Sequence
 from itertools import combinations
 
-from sqlalchemy import or_, select
+from sqlalchemy import ColumnElement, or_, select
 from sqlalchemy.orm import Session
 
 from chromatell_store.tables import Image
 
 MAX_DISTANCE = 6
 _MOST_CANDIDATES = 2000
-_PARTS = (
-    (Image.phash_a, 43, 21, 2),
-    (Image.phash_b, 22, 21, 1),
-    (Image.phash_c, 0, 22, 1),
-)  # shift, bits, radius
+# Each part's column, shift, width and radius.
+_PARTS = ((Image.phash_a, 43, 21, 2), (Image.phash_b, 22, 21, 1), (Image.phash_c, 0, 22, 1))
 _FLIPS = [
     [sum(1 << bit for bit in bits) for n in range(radius + 1) for bits in combinations(range(width), n)]
     for _, _, width, radius in _PARTS
@@ -33,14 +30,15 @@ def phash_of(image: Image) -> int | None:
     return None if image.phash_a is None else _joined((image.phash_a, image.phash_b, image.phash_c))
 
 
-def ids_near(session: Session, phash: int) -> list[int]:
+def ids_near(session: Session, phash: int, *conditions: ColumnElement[bool]) -> list[int]:
     """Give the images that look like this, the closest first."""
     columns = [column for column, *_ in _PARTS]
     close_parts = (
         column.in_([part ^ flip for flip in flips])
         for column, part, flips in zip(columns, split(phash), _FLIPS, strict=True)
     )
-    candidates = session.execute(select(Image.id, *columns).where(or_(*close_parts)).limit(_MOST_CANDIDATES))
+    query = select(Image.id, *columns).where(or_(*close_parts), *conditions)
+    candidates = session.execute(query.limit(_MOST_CANDIDATES))
     distances = sorted(((_joined(parts) ^ phash).bit_count(), image_id) for image_id, *parts in candidates)
     return [image_id for distance, image_id in distances if distance <= MAX_DISTANCE]
 

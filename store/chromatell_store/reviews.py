@@ -1,6 +1,6 @@
 """Reviewers' decisions: making them, taking them back, and telling them to extensions."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Sequence
 from typing import Literal
 
 from sqlalchemy import bindparam, select
@@ -8,8 +8,7 @@ from sqlalchemy.orm import Session
 from typing_extensions import TypedDict
 
 from chromatell_store import reports, tallies
-from chromatell_store.images import latest_overturn
-from chromatell_store.likeness import near_duplicates
+from chromatell_store.doubt import spread_doubt
 from chromatell_store.listings import relist
 from chromatell_store.tables import Decision, Event, Image, iso
 
@@ -40,11 +39,18 @@ def reviews_of(session: Session, hashes: Collection[str]) -> dict[str, Review | 
     }
 
 
-def act(session: Session, image: Image, action: Action, reviewer: str, note: str) -> list[str]:
+def act(session: Session, chosen: Sequence[Image], action: Action, reviewer: str, note: str) -> list[str]:
     """Give the hashes of the images that this made urgent.
 
-    The caller has checked, in the same `writing` transaction, that the reviewer saw this revision.
+    The caller has checked, in the same `writing` transaction, that the reviewer saw these revisions.
     """
+    withdrawn = {image.revision: image for image in chosen if image.decision == "not_ai"}
+    for image in chosen:
+        _step(session, image, action, reviewer, note)
+    return spread_doubt(session, [image for image in chosen if image.decision == "not_ai"], withdrawn)
+
+
+def _step(session: Session, image: Image, action: Action, reviewer: str, note: str) -> None:
     before = session.get(Event, image.revision)
     event = Event(
         actor=reviewer,
@@ -61,8 +67,6 @@ def act(session: Session, image: Image, action: Action, reviewer: str, note: str
     for change, step in ((before, -1), (after, 1)):
         if change and change.was_flagged and change.action in _DECISIONS:
             tallies.add(session, {change.action: step}, change.time)
-    concerns_copies = any(change and change.action == "overturn" for change in (before, after))
-    return _spread_doubt(session, image) if concerns_copies else []
 
 
 def _take_state_from(session: Session, image: Image, event: Event | None) -> None:
@@ -73,17 +77,3 @@ def _take_state_from(session: Session, image: Image, event: Event | None) -> Non
     image.skipped = bool(event and event.action == "skip")
     image.reported = reports.any_unanswered(session, image)
     relist(session, image)
-
-
-def _spread_doubt(session: Session, image: Image) -> list[str]:
-    """Move an overturned image's near-duplicates to the head of the queue, or back. Their verdicts stay."""
-    others = near_duplicates(session, image)
-    for other in others:
-        was_urgent = other.is_urgent
-        if image.decision == "not_ai":
-            other.doubted_by = max(other.doubted_by, image.revision)
-        elif other.doubted_by:
-            other.doubted_by = latest_overturn(near_duplicates(session, other))
-        if other.is_urgent != was_urgent:
-            relist(session, other)
-    return [other.sha256 for other in others if other.is_urgent and other.doubted_by == image.revision]

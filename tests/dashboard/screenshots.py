@@ -77,7 +77,7 @@ def _make_up_images(session, rng):
                 note = "This is my own painting." if seed == 0 else "The reflection is wrong."
                 reports.add(session, image, "key:1", "Newsroom laptop", note)
             if seed > 14 and not copy:
-                reviews.act(session, image, "overturn" if seed == 19 else "confirm", "day-shift", "")
+                reviews.act(session, [image], "overturn" if seed == 19 else "confirm", "day-shift", "")
 
 
 def _make_up_tallies(session, rng):

@@ -20,10 +20,29 @@ def test_undo_walks_back_one_step_at_a_time_and_the_overview_follows(database, a
         image, standing, start = record(session, 1), [], tallies.hour_of(now())
         for action in actions:
             standing = standing[:-1] if action == "undo" else [*standing, action]
-            reviews.act(session, image, action, "reviewer", "")
+            reviews.act(session, [image], action, "reviewer", "")
             assert image.state == (STATES[standing[-1]] if standing else "waiting")
         [counted] = tallies.by_period(session, start, tallies.KEPT).values()
         assert list(counted.elements()) == [action for action in standing[-1:] if action != "skip"]
+
+
+@reusing_fixtures
+@given(
+    st.lists(
+        st.tuples(st.sampled_from([*STATES, "overturn", "undo", "undo"]), st.sets(st.integers(0, 3))),
+        max_size=5,
+    )
+)
+def test_an_image_is_urgent_just_while_a_later_overturn_of_a_neighbour_stands(database, steps):
+    with database() as session:
+        row = [record(session, n, phash=2 ** (4 * n) - 1) for n in range(4)]  # Only neighbours are alike.
+        for action, chosen in steps:
+            reviews.act(session, [row[n] for n in sorted(chosen)], action, "reviewer", "")
+            for n, image in enumerate(row):
+                overturns = [
+                    other.revision for other in row[max(0, n - 1) : n + 2] if other.decision == "not_ai"
+                ]
+                assert image.is_urgent == (not image.decision and max(overturns, default=0) > image.revision)
 
 
 @on_both_databases
@@ -79,8 +98,7 @@ def test_overturning_puts_flagged_copies_first_and_undo_puts_them_back(admin, da
         for number, verdict in [(2, "likely"), (3, "likely"), (4, "unsure")]
     )
     admin.decide("skip", admin.look_at(copy))
-    [outcome] = admin.decide("overturn", admin.look_at(original))
-    assert outcome["doubted"] == [copy]
+    admin.decide("overturn", admin.look_at(original))
     assert listed(admin.page("/admin")) == [copy, popular, unflagged]
     assert "Extensions say <b>Likely AI" in admin.page(f"/admin/images/{copy}").text
 

@@ -53,7 +53,7 @@ def play(session, steps):
             elif step == ["report"]:
                 reports.add(session, image, f"key:{number}", "Key", "")
             else:
-                reviews.act(session, image, *step, "reviewer", "")
+                reviews.act(session, [image], *step, "reviewer", "")
 
 
 def plainly_matches(session, image, wanted):

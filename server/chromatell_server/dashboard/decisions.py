@@ -7,6 +7,7 @@ from flask import abort, flash, jsonify, redirect, request, url_for
 from flask.typing import ResponseReturnValue
 from flask_login import current_user
 from pydantic import BaseModel, Field, StringConstraints
+from sqlalchemy import select
 from sqlalchemy.orm import Session
 
 from chromatell_server.dashboard.access import pages
@@ -14,7 +15,7 @@ from chromatell_server.dashboard.wording import capped
 from chromatell_server.errors import wants_json
 from chromatell_server.forms import Note, filled
 from chromatell_server.services import services
-from chromatell_store import images, outbox, queue, reviews
+from chromatell_store import outbox, queue, reviews
 from chromatell_store.database import writing
 from chromatell_store.reviews import Action
 from chromatell_store.tables import Image, State
@@ -45,17 +46,16 @@ class Outcome:
     revision: int
     state: State | None
     problem: str | None
-    doubted: list[str]  # the near-duplicates that went to the head of the queue
 
 
 @blueprint.post("/decisions")
 def decide() -> ResponseReturnValue:
     form = Decisions.model_validate(filled(request.form) | {"images": request.form.getlist("image")})
     with writing(services().database) as session:
-        outcomes = [_decide_one(session, form, seen) for seen in dict.fromkeys(form.images)]
+        outcomes, doubted = _apply(session, form)
     problems = [outcome.problem for outcome in outcomes if outcome.problem]
     if wants_json():
-        return jsonify(images=outcomes, sizes=_sizes())
+        return jsonify(images=outcomes, doubted=doubted, sizes=_sizes())
     if len(outcomes) == 1 and outcomes[0].state is None:
         abort(404, problems[0])
     flash(problems[0] if problems else _DONE[form.action], "problem" if problems else "message")
@@ -64,24 +64,31 @@ def decide() -> ResponseReturnValue:
     return redirect(request.referrer if _is_ours(request.referrer) else url_for("queue.page"), 303)
 
 
-def _decide_one(session: Session, form: Decisions, seen: str) -> Outcome:
-    sha256, revision = seen.split(":")
-    image = images.find(session, sha256)
-    if image is None:
-        return Outcome(sha256, 0, None, "This image has been deleted.", [])
-    problem = _obstacle(image, form.action, int(revision))
-    doubted: list[str] = []
-    if problem is None:
-        was_decided = image.decision
-        doubted = reviews.act(session, image, form.action, current_user.name, form.note)
-        if was_decided or image.decision:
+def _apply(session: Session, form: Decisions) -> tuple[list[Outcome], list[str]]:
+    """Also give the near-duplicates that went to the head of the queue."""
+    seen = dict(image.split(":") for image in form.images)
+    found = {image.sha256: image for image in session.scalars(select(Image).where(Image.sha256.in_(seen)))}
+    problems = {sha256: _obstacle(found.get(sha256), form.action, int(seen[sha256])) for sha256 in seen}
+    free = [found[sha256] for sha256, problem in problems.items() if problem is None]
+    were_decided = {image for image in free if image.decision}
+    doubted = reviews.act(session, free, form.action, current_user.name, form.note)
+    for image in free:
+        if image.decision or image in were_decided:
             outbox.announce(
                 session, services().settings, _NEWS[form.action], image, current_user.name, form.note
             )
-    return Outcome(sha256, image.revision, image.state, problem, doubted)
+    outcomes = [
+        Outcome(sha256, found[sha256].revision, found[sha256].state, problem)
+        if sha256 in found
+        else Outcome(sha256, 0, None, problem)
+        for sha256, problem in problems.items()
+    ]
+    return outcomes, doubted
 
 
-def _obstacle(image: Image, action: Action, revision: int) -> str | None:
+def _obstacle(image: Image | None, action: Action, revision: int) -> str | None:
+    if image is None:
+        return "This image has been deleted."
     if image.revision != revision:
         done = "skipped" if image.skipped else image.state
         change = f"{image.reviewer} has {done} this" if image.reviewer else "A decision on this was undone"

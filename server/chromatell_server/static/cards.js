@@ -6,7 +6,6 @@
  * @property {number} revision
  * @property {string | null} state null once it is deleted
  * @property {string | null} problem
- * @property {string[]} doubted
  */
 
 export const cards = /** @type {HTMLElement[]} */ ([...document.querySelectorAll(".card")]);

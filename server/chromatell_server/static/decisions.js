@@ -2,7 +2,11 @@
 
 import { show } from "./cards.js";
 
-/** @typedef {import("./cards.js").Outcome} Outcome */
+/**
+ * @typedef {object} Answer
+ * @property {import("./cards.js").Outcome[]} images
+ * @property {string[]} doubted the near-duplicates that went to the head of the queue
+ */
 
 const UNDO_STEPS = 100;
 
@@ -37,12 +41,12 @@ export class Decisions {
     for (const element of elements) element.ariaBusy = "true";
     return this.#inTurn(async () => {
       try {
-        const outcomes = await this.#post(action, seen, note);
-        const step = outcomes
+        const answer = await this.#post(action, seen, note);
+        const step = answer.images
           .filter(({ problem }) => !problem)
           .map((made) => `${made.sha256}:${made.revision}`);
         if (step.length) this.steps = [...this.steps, step];
-        return outcomes;
+        return answer;
       } finally {
         for (const element of elements) element.ariaBusy = null;
       }
@@ -52,13 +56,13 @@ export class Decisions {
   undo() {
     return this.#inTurn(async () => {
       const step = this.steps.at(-1);
-      const outcomes = step ? await this.#post("undo", step, "") : [];
+      const answer = step ? await this.#post("undo", step, "") : { images: [], doubted: [] };
       this.steps = this.steps.slice(0, -1);
-      return outcomes;
+      return answer;
     });
   }
 
-  /** @param {() => Promise<Outcome[]>} work */
+  /** @param {() => Promise<Answer>} work */
   #inTurn(work) {
     const result = this.#last.then(work, work);
     this.#last = result;
@@ -69,7 +73,7 @@ export class Decisions {
    * @param {string} action
    * @param {string[]} images
    * @param {string} note
-   * @returns {Promise<Outcome[]>}
+   * @returns {Promise<Answer>}
    */
   async #post(action, images, note) {
     const csrf_token = String(new FormData(this.#form).get("csrf_token"));
@@ -87,6 +91,6 @@ export class Decisions {
     for (const [tab, size] of Object.entries(answer.sizes)) {
       document.querySelector(`[data-size="${tab}"]`)?.replaceChildren(size);
     }
-    return answer.images;
+    return answer;
   }
 }

@@ -59,17 +59,15 @@ function review(form) {
 
   /**
    * @param {string} action
-   * @param {grid.Outcome[]} outcomes
+   * @param {import("./decisions.js").Answer} answer
    */
-  function report(action, outcomes) {
+  function report(action, { images: outcomes, doubted }) {
     const problems = outcomes.flatMap(({ problem }) => problem ?? []);
     const done = outcomes.length - problems.length;
-    const doubted = new Set(outcomes.flatMap((outcome) => outcome.doubted));
-    for (const { sha256 } of outcomes) doubted.delete(sha256);
     const isFinished = grid.cards.every((card) => card.matches(".done"));
     const sentences = [
       done && `${PAST[action]} ${count(done, action === "undo" ? "decision" : "image")}.`,
-      doubted.size && `${count(doubted.size, "near-duplicate")} went to the head of the queue.`,
+      doubted.length && `${count(doubted.length, "near-duplicate")} went to the head of the queue.`,
       problems.length > 1 ? `${problems.length} were left as they are: see their cards.` : problems[0],
       isFinished && "This page is done: reload it (R) for more.",
     ];
@@ -90,9 +88,9 @@ function review(form) {
     const later = grid.cards.slice(grid.cards.indexOf(/** @type {HTMLElement} */ (here)));
     grid.goTo(later.find((card) => !cards.includes(card) && !card.matches(".done, [aria-busy]")) ?? here);
     try {
-      const outcomes = await decisions.decide(action, elements, text);
-      report(action, outcomes);
-      if (outcomes.every(({ problem }) => problem)) putBack(cards[0], text);
+      const answer = await decisions.decide(action, elements, text);
+      report(action, answer);
+      if (answer.images.every(({ problem }) => problem)) putBack(cards[0], text);
     } catch (error) {
       select(chosen, true);
       putBack(cards[0], text);
@@ -113,10 +111,10 @@ function review(form) {
 
   async function undo() {
     try {
-      const outcomes = await decisions.undo();
-      if (!outcomes[0]) return say("There is nothing to undo.");
-      report("undo", outcomes);
-      const undone = grid.elementOf(outcomes[0].sha256);
+      const answer = await decisions.undo();
+      if (!answer.images[0]) return say("There is nothing to undo.");
+      report("undo", answer);
+      const undone = grid.elementOf(answer.images[0].sha256);
       grid.goTo(grid.cards.find((card) => card.contains(undone)));
     } catch (error) {
       say(`Not undone. ${/** @type {Error} */ (error).message}`, true);
