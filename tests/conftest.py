@@ -68,8 +68,7 @@ def redis_url():
 
 @pytest.fixture
 def redis(redis_url):
-    with connect(redis_url) as connection:
-        yield connection
+    return connect(redis_url)
 
 
 @pytest.fixture(scope="session")

@@ -1,6 +1,7 @@
 """Child processes that are restarted when they die, and that never outlive this process."""
 
 import ctypes
+import logging
 import os
 import signal
 import subprocess
@@ -9,6 +10,7 @@ import time
 from collections.abc import Iterable, Mapping, Sequence
 from contextlib import suppress
 
+log = logging.getLogger(__name__)
 _PR_SET_PDEATHSIG = 1
 _GRACE_SECONDS = 3
 
@@ -55,7 +57,7 @@ def stop(children: Sequence[Child]) -> None:
 def restart_dead(children: Iterable[Child]) -> None:
     for child in children:
         if not child.running:
-            print(f"{child.name} ended with status {child.process.returncode}; restarting.", file=sys.stderr)
+            log.warning("%s ended; restarting.", child.name, extra={"status": child.process.returncode})
             child.kill_group()
             child.start()
 

@@ -6,9 +6,10 @@ from typing import Any
 import click
 
 from chromatell.errors import SetupError
+from chromatell_server.backup_commands import backup, restore
 from chromatell_server.bench_command import bench
 from chromatell_server.lab_commands import lab
-from chromatell_server.options import FOLDER, json_option, model_option
+from chromatell_server.options import data_dir_option, json_option, model_option
 
 
 class _Commands(click.Group):
@@ -21,7 +22,7 @@ class _Commands(click.Group):
 
 @click.group(
     cls=_Commands,
-    commands=[*lab.commands.values(), bench],
+    commands=[*lab.commands.values(), backup, bench, restore],
     context_settings={"help_option_names": ["-h", "--help"], "show_default": True},
 )
 @click.version_option(package_name="chromatell")
@@ -32,8 +33,8 @@ def main() -> None:
 @main.command()
 @click.option("--host", help="The address to listen on. [default: 127.0.0.1]")
 @click.option("--port", type=click.IntRange(0, 65535), help="The port; 0 picks a free one. [default: 8350]")
-@click.option("--data-dir", type=FOLDER, help="Where the database is kept.")
-@click.option("--workers", type=click.IntRange(0), help="Worker processes. [default: one a core]")
+@data_dir_option
+@click.option("--workers", type=click.IntRange(0), help="Scoring processes. [default: one a core]")
 def serve(**options: object) -> None:
     """Start Redis, the API, the dashboard and the workers."""
     from chromatell_server.serve import serve
@@ -43,16 +44,20 @@ def serve(**options: object) -> None:
 
 
 @main.command()
-def worker() -> None:
+@click.option("--probe", is_flag=True, help="Run none, and exit 1 unless one runs on this machine.")
+def worker(probe: bool) -> None:
     """Run one more worker, on the Redis that CHROMATELL_REDIS_URL names."""
-    from chromatell_worker.process import run
+    from chromatell_worker.process import require_running, run
 
-    run()
+    if probe:
+        require_running()
+    else:
+        run()
 
 
 @main.command()
 @click.argument("name", default="admin")
-@click.option("--data-dir", type=FOLDER, help="Where the database is kept.")
+@data_dir_option
 def reset_password(name: str, data_dir: Path | None) -> None:
     """Give the dashboard account NAME (by default `admin`) a new password, and print it."""
     from chromatell_server.reset_password import reset_password

@@ -4,12 +4,12 @@ from flask import Flask, Response, current_app, jsonify, make_response, render_t
 from flask_wtf.csrf import CSRFError
 from pydantic import ValidationError
 from redis import RedisError
-from sqlalchemy.exc import OperationalError
 from werkzeug.exceptions import HTTPException
 
 from chromatell.errors import CheckError
 from chromatell.report import Failure
 from chromatell_server.schemas import ErrorResponse
+from chromatell_store.database import DATABASE_AWAY
 from chromatell_store.throttle import OverLimitError
 
 
@@ -26,12 +26,12 @@ def register_error_handlers(app: Flask) -> None:
     app.register_error_handler(ValidationError, _invalid_body)
     app.register_error_handler(CSRFError, _stale_form)
     app.register_error_handler(HTTPException, _http_error)
-    app.register_error_handler(RedisError, _store_away)
-    app.register_error_handler(OperationalError, _store_away)
+    for fault in (RedisError, *DATABASE_AWAY):
+        app.register_error_handler(fault, _store_away)
 
 
 def wants_json() -> bool:
-    is_api = request.path.startswith(("/v1/", "/pair", "/healthz"))
+    is_api = request.path.startswith(("/v1/", "/pair", "/livez", "/healthz", "/readyz", "/metrics"))
     return is_api or request.headers.get("Accept") == "application/json"
 
 
@@ -43,6 +43,8 @@ def _answer(error: ApiError) -> Response:
     response.status_code = error.status
     if error.status == 401:
         response.headers["WWW-Authenticate"] = "Bearer"
+    elif error.status == 503:
+        response.headers["Retry-After"] = "2"
     return response
 
 
@@ -58,7 +60,7 @@ def _over_limit(error: OverLimitError) -> Response:
 
 def _invalid_body(error: ValidationError) -> Response:
     problem = error.errors()[0]
-    where = ".".join(map(str, problem["loc"])) or "body"
+    where = ".".join(map(str, problem["loc"]))[:100] or "body"
     return _answer(ApiError(400, "invalid_request", f"{where}: {problem['msg']}"))
 
 

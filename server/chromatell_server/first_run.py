@@ -3,7 +3,6 @@
 from sqlalchemy import select
 from sqlalchemy.orm import Session
 
-from chromatell.errors import SetupError
 from chromatell_store import accounts, keys
 from chromatell_store.database import migrate, open_database, writing
 from chromatell_store.settings import Settings
@@ -12,15 +11,6 @@ from chromatell_store.tables import Account
 
 def prepare_database(settings: Settings) -> dict[str, str]:
     """Give the credentials that were made up just now, by name. They cannot be read back later."""
-    if not settings.database_url:
-        try:
-            settings.data_dir.mkdir(mode=0o700, parents=True, exist_ok=True)
-            # It holds the key that signs cookies, and the folder may be one that others can read.
-            settings.database_file.touch(mode=0o600)
-        except OSError as error:
-            raise SetupError(
-                f"The data folder {settings.data_dir} cannot be used: {error.strerror}."
-            ) from error
     migrate(settings.database)
     made = {}
     with writing(open_database(settings.database)) as session:

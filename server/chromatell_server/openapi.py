@@ -1,11 +1,12 @@
 """The OpenAPI document, from the API's own routes, docstrings and types."""
 
 from importlib.metadata import version
-from typing import Any, get_type_hints
+from typing import Annotated, Any, get_args, get_origin, get_type_hints
 
 from flask import Flask
 from pydantic import TypeAdapter
 
+from chromatell_server.api import needs_key
 from chromatell_server.schemas import ChecksRequest, ErrorResponse, PairRequest, ReportRequest
 
 _JSON_BODIES = {"api.check_urls": ChecksRequest, "api.pair": PairRequest}
@@ -23,15 +24,19 @@ def openapi_document(app: Flask) -> dict[str, Any]:
 
     paths = {}
     for rule in app.url_map.iter_rules():
-        if not rule.endpoint.startswith("api."):
+        if not rule.endpoint.startswith(("api.", "health.")):
             continue
         view = app.view_functions[rule.endpoint]
+        answer = _answer_type(view)
         operation: dict[str, Any] = {
             "operationId": view.__name__,
             "summary": view.__doc__,
-            "security": [{"key": []}] if rule.rule.startswith("/v1/") else [],
+            "security": [{"key": []}] if needs_key(rule.rule) else [],
             "responses": {
-                "200": {"description": "The answer.", "content": json_of(get_type_hints(view)["return"])},
+                "200": {
+                    "description": "The answer.",
+                    "content": {"text/plain": {}} if answer is str else json_of(answer),
+                },
                 "default": {"description": "The request failed.", "content": json_of(ErrorResponse)},
             },
         }
@@ -41,7 +46,7 @@ def openapi_document(app: Flask) -> dict[str, Any]:
             [form] = json_of(_FORM_BODIES[rule.endpoint]).values()
             operation["requestBody"] = {"required": True, "content": {"multipart/form-data": form}}
         elif rule.endpoint in _BINARY_BODIES:
-            operation["requestBody"] = {"required": True, "content": {"application/octet-stream": {}}}
+            operation["requestBody"] = {"content": {"application/octet-stream": {}}}
         paths[rule.rule] = {method.lower(): operation for method in {"GET", "POST"} & (rule.methods or set())}
     return {
         "openapi": "3.1.0",
@@ -49,3 +54,9 @@ def openapi_document(app: Flask) -> dict[str, Any]:
         "paths": paths,
         "components": {"schemas": schemas, "securitySchemes": {"key": {"type": "http", "scheme": "bearer"}}},
     }
+
+
+def _answer_type(view: object) -> Any:
+    """A view that builds its own response names the body's type beside it."""
+    hint = get_type_hints(view, include_extras=True)["return"]
+    return get_args(hint)[1] if get_origin(hint) is Annotated else hint

@@ -2,8 +2,11 @@
 
 from collections.abc import Iterator, Sequence
 
+from pydantic_core import to_json
+
 from chromatell.report import FLAGGED
 from chromatell_server.badges import badge_for
+from chromatell_server.memo import Answer
 from chromatell_server.schemas import DoneResult, FailedResult, PendingResult, Result
 from chromatell_server.services import services
 from chromatell_store.checks import Failed, Outcome, Pending
@@ -11,15 +14,17 @@ from chromatell_store.ledger import Mark
 from chromatell_store.reviews import Review, reviews_of
 
 
-def results_for(urls: Sequence[str | None], outcomes: Sequence[Outcome], key_id: int) -> list[Result]:
-    """Add reviewers' decisions and the badges, and count what this key was told."""
+def answers_for(urls: Sequence[str | None], outcomes: Sequence[Outcome]) -> list[Answer]:
+    """Add reviewers' decisions and the badges."""
     with services().database() as session:
         reviews = reviews_of(
             session, {outcome["sha256"] for outcome in outcomes if isinstance(outcome, dict)}
         )
     results = [_result(url, outcome, reviews) for url, outcome in zip(urls, outcomes, strict=True)]
-    services().ledger.note(key_id, [mark for result in results for mark in _marks(result, reviews)])
-    return results
+    return [
+        Answer(to_json(result), list(_marks(result, reviews)), result["status"] == "done")
+        for result in results
+    ]
 
 
 def _result(url: str | None, outcome: Outcome, reviews: dict[str, Review | None]) -> Result:

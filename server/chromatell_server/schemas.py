@@ -9,8 +9,8 @@ from chromatell.report import Failure, Judgement
 from chromatell_server.badges import Badge
 from chromatell_server.forms import Note, Sha256
 from chromatell_store.cache import CHECK_DEADLINE
-from chromatell_store.checks import Priority
 from chromatell_store.reviews import Review
+from chromatell_store.schedule import MAX_URL_LENGTH, Priority
 
 MAX_URLS = 100
 
@@ -28,7 +28,9 @@ class ChecksRequest(BaseModel):
 class ReportRequest(BaseModel):
     sha256: Sha256
     note: Note = ""
-    url: str | None = Field(None, max_length=8192, description="Where the image is. Send this or `image`.")
+    url: str | None = Field(
+        None, max_length=MAX_URL_LENGTH, description="Where the image is. Send this or `image`."
+    )
     image: bytes | None = Field(None, description="The file that was uploaded to be checked.")
 
     @model_validator(mode="after")

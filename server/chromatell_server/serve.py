@@ -13,7 +13,6 @@ from http.client import HTTPConnection
 from pathlib import Path
 
 from redis import Redis, RedisError
-from rq import Worker
 
 from chromatell.backbone.encoder import prepare_graph
 from chromatell.errors import SetupError
@@ -21,11 +20,12 @@ from chromatell.model import read_model
 from chromatell_server.children import Child, restart_dead, stop
 from chromatell_server.first_run import prepare_database
 from chromatell_server.local_redis import start_redis
-from chromatell_store.cache import connect
-from chromatell_store.settings import Settings, usable_cores
+from chromatell_store.cache import connect, require_answer
+from chromatell_store.logs import start_logging
+from chromatell_store.schedule import Schedule
+from chromatell_store.settings import Settings
 
 _START_SECONDS = 120
-_API_THREADS = 100  # in each process; a client that waits for answers holds one
 
 
 class _Service:
@@ -58,6 +58,7 @@ class _Service:
 
 
 def serve(settings: Settings) -> None:
+    start_logging(settings.log_level)
     # Here and not in the workers, so that a slow download is not taken for a failed start.
     if settings.workers and (features := read_model(settings.model)[0].features).backbone:
         prepare_graph(features.overview_side)
@@ -65,17 +66,21 @@ def serve(settings: Settings) -> None:
         service = _Service(cleanup)
         listener = cleanup.enter_context(_listen(settings.host, settings.port))
         if redis_url := settings.redis_url:
-            _require_answer(connect(redis_url))
+            require_answer(connect(redis_url))
         else:
             folder = cleanup.enter_context(tempfile.TemporaryDirectory(prefix="chromatell-"))
             local_redis, redis_url = start_redis(Path(folder))
             service.add([local_redis], connect(redis_url).ping)
         _show_credentials(prepare_database(settings))
 
-        env = os.environ | {"CHROMATELL_REDIS_URL": redis_url, "CHROMATELL_DATA_DIR": str(settings.data_dir)}
+        env = os.environ | {
+            "CHROMATELL_REDIS_URL": redis_url,
+            "CHROMATELL_DATA_DIR": str(settings.data_dir),
+            "CHROMATELL_WORKERS": str(settings.workers),
+        }
         api = Child("The API", _api_command(listener), env, fds=[listener.fileno()])
         worker_command = [sys.executable, "-P", "-m", "chromatell_server", "worker"]
-        workers = [Child("A worker", worker_command, env) for _ in range(settings.workers)]
+        workers = [Child("The worker", worker_command, env)] if settings.workers else []
         host = {"0.0.0.0": "127.0.0.1", "::": "::1"}.get(settings.host, settings.host)
         port, redis = listener.getsockname()[1], connect(redis_url)
         service.add([api, *workers], lambda: _are_working(workers, redis) and _is_healthy(host, port))
@@ -95,13 +100,6 @@ def _listen(host: str, port: int) -> socket.socket:
         ) from error
 
 
-def _require_answer(redis: Redis) -> None:
-    try:
-        redis.ping()
-    except RedisError as error:
-        raise SetupError(f"CHROMATELL_REDIS_URL: {error}") from error
-
-
 def _show_credentials(credentials: dict[str, str]) -> None:
     if credentials:
         lines = [f"  {name + ':':10}{value}" for name, value in credentials.items()]
@@ -109,20 +107,12 @@ def _show_credentials(credentials: dict[str, str]) -> None:
 
 
 def _api_command(listener: socket.socket) -> list[str]:
-    return [
-        *(sys.executable, "-P", "-m", "gunicorn", "chromatell_server.app:create_app()"),
-        f"--bind=fd://{listener.fileno()}",
-        f"--workers={min(usable_cores(), 4)}",
-        f"--threads={_API_THREADS}",
-        "--config=python:chromatell_server",  # which sets nothing; the default runs ./gunicorn.conf.py
-        "--graceful-timeout=2",
-        "--log-level=warning",
-        "--no-control-socket",
-    ]
+    options = ["--config=python:chromatell_server.gunicorn_config", f"--bind=fd://{listener.fileno()}"]
+    return [sys.executable, "-P", "-m", "gunicorn", *options]
 
 
 def _are_working(workers: list[Child], redis: Redis) -> bool:
-    return {child.process.pid for child in workers} <= {worker.pid for worker in Worker.all(redis)}
+    return {child.process.pid for child in workers} <= Schedule(redis).pids_here()
 
 
 def _is_healthy(host: str, port: int) -> bool:

@@ -6,10 +6,12 @@ from typing import cast
 from flask import current_app
 from redis import Redis
 
+from chromatell_server.memo import Memos
 from chromatell_store.checks import Checks
 from chromatell_store.database import Database
 from chromatell_store.errands import Errands
 from chromatell_store.ledger import Ledger
+from chromatell_store.meter import Meter
 from chromatell_store.settings import Settings
 from chromatell_store.throttle import Throttle
 
@@ -23,6 +25,8 @@ class Services:
     errands: Errands
     ledger: Ledger
     throttle: Throttle
+    meter: Meter
+    memos: Memos
 
 
 def services() -> Services:

@@ -1,7 +1,7 @@
 """Verdicts and checks in Redis. All of it may be lost, and all of it expires.
 
-A ticket stands for one URL or upload: pending, then done or failed. A done ticket only points at a
-judgement, which is kept much longer: a URL's content can change, but a hash's cannot.
+A ticket stands for one job, such as a URL's check, and has its id: pending, then done or failed.
+A judgement is kept much longer than a ticket: a URL's content can change, but a hash's cannot.
 """
 
 import json
@@ -9,35 +9,62 @@ from collections.abc import Sequence
 from itertools import islice
 from typing import Any, TypedDict, cast
 
-from redis import Redis
+from redis import Redis, RedisError
+from redis.backoff import NoBackoff
 from redis.lock import Lock
+from redis.retry import Retry
 
 from chromatell.errors import SetupError
 from chromatell.report import Failure, Judgement
 
-# Part of the keys. Raise it when the same model would judge a file differently, or in another shape.
-JUDGEMENT_FORMAT = 3
-CHECK_DEADLINE = 60  # seconds from asking until a check counts as lost
+# Part of the keys. Raise it when the same model would judge a file differently, or jobs change shape.
+JUDGEMENT_FORMAT = 4
+CHECK_DEADLINE = 55  # seconds from asking until a check counts as lost
 DONE_TTL = 10 * 60
 JUDGEMENT_TTL = 7 * 24 * 3600
 LASTING_FAILURE_TTL = 60
-PASSING_FAILURE_TTL = 10
-PASSING_FAILURES = frozenset({"unreachable", "timeout", "host_busy", "check_timeout", "internal"})
+PASSING_TTL = 10
+PASSING_FAILURES = frozenset(
+    {"unreachable", "timeout", "host_busy", "check_timeout", "overloaded", "unavailable", "internal"}
+    | {"address_refused"}  # A resolver that is cut off may deny that a name exists.
+)
+CLOSED_CHANNEL = "chromatell:closed"  # carries the id of each ticket that closes
+_SCORING_SECONDS = 5  # A killed worker's lock holds others up this long. Past it, bytes are scored twice.
 _SCAN_STEP = 5000
 
 
 class Ticket(TypedDict, total=False):
-    job: str  # while pending: the RQ job's id
     deadline: float  # while pending: Unix time
-    judgement: str  # when done: the judgement's key
+    value: dict[str, Any]  # when done: for a check, the judgement
     error: Failure  # when failed
 
 
 def connect(url: str | None) -> Redis:
     if not url:
         raise SetupError("CHROMATELL_REDIS_URL: name the Redis that the API and the workers share.")
-    # Each waiting client holds a connection, so the pool must not be the limit.
-    return Redis.from_url(url, socket_connect_timeout=5, socket_timeout=10, max_connections=1000)
+    return Redis.from_url(
+        url,
+        socket_connect_timeout=3,
+        socket_timeout=5,
+        retry=Retry(NoBackoff(), 1),  # A connection from before a restart fails once.
+        max_connections=2000,  # Each thread may need one, so the pool must not be the limit.
+    )
+
+
+def require_answer(redis: Redis) -> Redis:
+    try:
+        redis.ping()
+    except RedisError as error:
+        raise SetupError(f"CHROMATELL_REDIS_URL: {error}") from error
+    return redis
+
+
+def ticket_key(job_id: str) -> str:
+    return f"chromatell:ticket:{job_id}"
+
+
+def upload_key(job_id: str) -> str:
+    return f"chromatell:upload:{job_id}"
 
 
 def judgement_key(sha256: str, model: str) -> str:
@@ -48,44 +75,49 @@ class Cache:
     def __init__(self, redis: Redis) -> None:
         self.redis = redis
 
-    def read(self, keys: Sequence[str]) -> list[Any]:
-        values = cast(list[bytes | None], self.redis.mget(keys)) if keys else []
-        return [value and json.loads(value) for value in values]
+    def tickets(self, job_ids: Sequence[str]) -> list[Ticket | None]:
+        return self._read([ticket_key(job_id) for job_id in job_ids])
 
     def judgement(self, sha256: str, model: str) -> Judgement | None:
-        return cast(Judgement | None, self.read([judgement_key(sha256, model)])[0])
+        return cast(Judgement | None, self._read([judgement_key(sha256, model)])[0])
 
     def scoring_lock(self, sha256: str, model: str) -> Lock:
         """Hold this from looking a judgement up until storing it, so that equal bytes are scored once."""
         name = f"chromatell:scoring:{model}:{sha256}"
-        return Lock(self.redis, name, timeout=CHECK_DEADLINE, sleep=0.02, raise_on_release_error=False)
+        return Lock(self.redis, name, timeout=_SCORING_SECONDS, sleep=0.02, raise_on_release_error=False)
 
-    def finish(self, ticket_key: str, judgement: Judgement) -> None:
+    def store(self, judgement: Judgement) -> None:
+        """It goes under the version that it names itself, whichever was asked for."""
         key = judgement_key(judgement["sha256"], judgement["model"])
         self.redis.set(key, json.dumps(judgement), ex=JUDGEMENT_TTL)
-        self._close(ticket_key, Ticket(judgement=key), DONE_TTL)
 
-    def fail(self, ticket_key: str, failure: Failure) -> None:
-        ttl = PASSING_FAILURE_TTL if failure["code"] in PASSING_FAILURES else LASTING_FAILURE_TTL
-        self._close(ticket_key, Ticket(error=failure), ttl)
+    def finish(self, job_id: str, value: Any, ttl: int = DONE_TTL) -> None:
+        self._close(job_id, Ticket(value=value), ttl)
 
-    def hold_upload(self, ticket_key: str, data: bytes) -> None:
-        self.redis.set(f"{ticket_key}:bytes", data, ex=CHECK_DEADLINE)
+    def fail(self, job_id: str, failure: Failure) -> None:
+        ttl = PASSING_TTL if failure["code"] in PASSING_FAILURES else LASTING_FAILURE_TTL
+        self._close(job_id, Ticket(error=failure), ttl)
 
-    def take_upload(self, ticket_key: str) -> bytes | None:
-        return cast(bytes | None, self.redis.getdel(f"{ticket_key}:bytes"))
+    def upload(self, job_id: str) -> bytes | None:
+        return cast(bytes | None, self.redis.get(upload_key(job_id)))
 
     def forget(self, sha256: str) -> None:
-        """Drop every model's judgement of a file, and the tickets that point at them."""
+        """Drop every model's judgement of a file, and the tickets that hold one."""
         for key in self.redis.scan_iter(f"chromatell:judgement:*:{sha256}", count=_SCAN_STEP):
             self.redis.delete(key)
-        tickets = self.redis.scan_iter("chromatell:ticket:*[^s]", count=_SCAN_STEP)  # not uploads' `:bytes`
+        tickets = self.redis.scan_iter(ticket_key("*"), count=_SCAN_STEP)
         while keys := list(islice(tickets, _SCAN_STEP)):
-            for key, ticket in zip(keys, self.read(keys), strict=True):
-                if ticket and ticket.get("judgement", "").endswith(sha256):
+            for key, ticket in zip(keys, self._read(keys), strict=True):
+                if ticket and ticket.get("value", {}).get("sha256") == sha256:
                     self.redis.delete(key)
 
-    def _close(self, ticket_key: str, ticket: Ticket, ttl: int) -> None:
-        """Store the ticket, and wake those who wait on the channel of the same name."""
-        self.redis.set(ticket_key, json.dumps(ticket), ex=ttl)
-        self.redis.publish(ticket_key, "")
+    def _read(self, keys: Sequence[str]) -> list[Any]:
+        values = cast(list[bytes | None], self.redis.mget(keys)) if keys else []
+        return [value and json.loads(value) for value in values]
+
+    def _close(self, job_id: str, ticket: Ticket, ttl: int) -> None:
+        pipeline = self.redis.pipeline(transaction=False)
+        pipeline.delete(upload_key(job_id))
+        pipeline.set(ticket_key(job_id), json.dumps(ticket), ex=ttl)
+        pipeline.publish(CLOSED_CHANNEL, job_id)
+        pipeline.execute()

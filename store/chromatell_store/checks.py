@@ -1,12 +1,12 @@
-"""Ask the workers for checks, and wait for their answers. This is the job's contract."""
+"""Ask the workers for checks, and wait for their answers. This is the job's contract.
 
-import json
-import math
+Those who ask also heal: a pending job that is neither queued nor leased, whatever lost it, is queued again.
+"""
+
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from typing import Literal, get_args
-from uuid import uuid4
+from typing import Literal, cast
 
 from redis import Redis
 from rq import Queue
@@ -16,23 +16,21 @@ from rq.serializers import JSONSerializer
 from chromatell.files import sha256_of
 from chromatell.report import Failure, Judgement
 from chromatell_store.cache import CHECK_DEADLINE, JUDGEMENT_FORMAT, Cache, Ticket
+from chromatell_store.meter import Meter
+from chromatell_store.news import TicketNews
+from chromatell_store.schedule import MAX_URL_LENGTH, Order, Priority, Schedule
 from chromatell_store.throttle import Allowance
 
-Priority = Literal["user", "feed"]  # in the order that workers take them
 QueueName = Priority | Literal["webhooks"]
 
-# Named, not imported, so that the API process never loads the model.
-CHECK_URL = "chromatell_worker.jobs.check_url"  # (ticket key, URL)
-CHECK_UPLOAD = "chromatell_worker.jobs.check_upload"  # (ticket key)
-
-# A ticket outlives its deadline by more than one fetch, so that a job that starts late has no twin.
-_PENDING_TTL = CHECK_DEADLINE + 25
+CHECK = "chromatell_worker.jobs.check"  # (URL, or None for an upload)
 LOST = Failure(code="check_timeout", message="No worker finished this check in time. Try again shortly.")
+SHED = Failure(code="overloaded", message="The server has too many images to check. Try again shortly.")
 
 
 @dataclass(frozen=True)
 class Pending:
-    job_id: str
+    pass
 
 
 @dataclass(frozen=True)
@@ -43,17 +41,28 @@ class Failed:
 Outcome = Judgement | Failed | Pending
 
 
+@dataclass(frozen=True)
+class Asker:
+    name: str
+    new_images: Allowance | None = None
+    haste: Allowance | None = None  # how many of its `user` checks go before all feeds
+    has_left: Callable[[], bool] = lambda: False
+
+
+DASHBOARD = Asker("dashboard")
+
+
 def queues(redis: Redis) -> dict[QueueName, Queue]:
-    names: tuple[QueueName, ...] = (*get_args(Priority), "webhooks")
-    return {name: Queue(name, connection=redis, serializer=JSONSerializer) for name in names}
+    lanes = Schedule(redis).lanes
+    webhooks = Queue("webhooks", connection=redis, serializer=JSONSerializer)
+    return {"user": lanes["user"], "feed": lanes["feed"], "webhooks": webhooks}
 
 
-def job_for(function: str, arguments: tuple[object, ...], job_id: str | None = None) -> EnqueueData:
+def job_for(function: str, arguments: tuple[object, ...]) -> EnqueueData:
+    """A job for the `webhooks` queue, which is a plain one of RQ's."""
     return Queue.prepare_data(
         function,
         arguments,
-        job_id=job_id,
-        description=function,  # RQ's own would put the URL, which may be a secret, in its logs.
         ttl=CHECK_DEADLINE,
         timeout=CHECK_DEADLINE,
         result_ttl=0,
@@ -62,100 +71,91 @@ def job_for(function: str, arguments: tuple[object, ...], job_id: str | None = N
 
 
 class Checks:
-    def __init__(self, redis: Redis, model_version: str) -> None:
-        self._redis = redis
+    def __init__(self, redis: Redis, model_version: str, queue_limit: int, meter: Meter) -> None:
+        self._meter = meter
+        self.schedule = Schedule(redis)
         self._cache = Cache(redis)
-        self._queues = queues(redis)
-        # With the version in the key, a new model is asked at once, not when the old tickets expire.
-        self._prefix = f"chromatell:ticket:{JUDGEMENT_FORMAT}:{model_version}"
+        self._news = TicketNews(redis)
+        self._version, self._queue_limit = model_version, queue_limit
 
     def check_urls(
-        self, urls: list[str], priority: Priority, wait: float, allowance: Allowance | None = None
+        self, urls: Sequence[str], priority: Priority, wait: float, asker: Asker = DASHBOARD
     ) -> list[Outcome]:
-        keys = [f"{self._prefix}:url:{sha256_of(url.encode())}" for url in urls]
-        url_of = dict(zip(keys, urls, strict=True))
-        outcomes = self._check(
-            list(url_of), CHECK_URL, lambda key: (key, url_of[key]), priority, wait, allowance
-        )
-        return [outcomes[key] for key in keys]
+        # One character too many is enough for a worker to refuse it.
+        orders = [Order(self._id(f"url {url}"), CHECK, url[: MAX_URL_LENGTH + 1]) for url in urls]
+        outcomes = self._settle({order.id: order for order in orders}, priority, wait, asker)
+        return [outcomes[order.id] for order in orders]
 
-    def check_upload(self, data: bytes, allowance: Allowance | None = None) -> Outcome:
-        def hand_over(key: str) -> tuple[str]:
-            self._cache.hold_upload(key, data)
-            return (key,)
+    def check_upload(self, data: bytes, asker: Asker = DASHBOARD) -> Judgement | Failed:
+        return self.see_through(Order(self._id(f"upload {sha256_of(data)}"), CHECK, data), asker)
 
-        key = f"{self._prefix}:upload:{sha256_of(data)}"
-        return self._check([key], CHECK_UPLOAD, hand_over, "user", math.inf, allowance)[key]
+    def see_through(self, order: Order, asker: Asker) -> Judgement | Failed:
+        outcome = self._settle({order.id: order}, "user", CHECK_DEADLINE, asker)[order.id]
+        return Failed(LOST) if isinstance(outcome, Pending) else outcome
 
-    def _check(
-        self,
-        keys: list[str],
-        function: str,
-        job_arguments: Callable[[str], tuple[str, ...]],
-        priority: Priority,
-        wait: float,
-        allowance: Allowance | None,
+    def _id(self, subject: str) -> str:
+        # With the version in it, a new model is asked at once, not when the old tickets expire.
+        return sha256_of(f"{JUDGEMENT_FORMAT} {self._version} {subject}".encode())
+
+    def _settle(
+        self, orders: dict[str, Order], priority: Priority, wait: float, asker: Asker
     ) -> dict[str, Outcome]:
-        known = self._look_up(keys)
-        if priority == "user":
-            self._promote([outcome.job_id for outcome in known.values() if isinstance(outcome, Pending)])
-        new = [key for key in keys if key not in known]
-        # What fits is queued even if the rest is refused, or a batch larger than the limit would never pass.
-        granted = allowance.take(len(new)) if allowance and new else len(new)
-        new_jobs = {key: uuid4().hex for key in new[:granted]}
-        jobs = [job_for(function, job_arguments(key), new_jobs[key]) for key in self._claim(new_jobs)]
-        if jobs:
-            self._queues[priority].enqueue_many(jobs)
-        if allowance and granted < len(new):
-            raise allowance.refusal()
-        return self._await(known | {key: Pending(job_id) for key, job_id in new_jobs.items()}, wait)
-
-    def _look_up(self, keys: list[str]) -> dict[str, Outcome]:
-        """Give the outcome so far of each key that Redis knows."""
-        tickets: dict[str, Ticket] = {
-            key: ticket for key, ticket in zip(keys, self._cache.read(keys), strict=True) if ticket
-        }
-        pointers = [ticket["judgement"] for ticket in tickets.values() if "judgement" in ticket]
-        judgements = dict(zip(pointers, self._cache.read(pointers), strict=True))
-        outcomes: dict[str, Outcome] = {}
-        for key, ticket in tickets.items():
-            if "error" in ticket:
-                outcomes[key] = Failed(ticket["error"])
-            elif "job" in ticket:
-                outcomes[key] = Pending(ticket["job"]) if time.time() < ticket["deadline"] else Failed(LOST)
-            elif judgement := judgements[ticket["judgement"]]:
-                outcomes[key] = judgement
-            else:  # Redis evicted the judgement, so the check has to run again.
-                self._redis.delete(key)
-        return outcomes
-
-    def _claim(self, job_ids: dict[str, str]) -> list[str]:
-        """Open tickets, and give the keys of those that no other client opened first."""
-        pipeline = self._redis.pipeline(transaction=False)
-        for key, job_id in job_ids.items():
-            ticket = Ticket(job=job_id, deadline=time.time() + CHECK_DEADLINE)
-            pipeline.set(key, json.dumps(ticket), nx=True, ex=_PENDING_TTL)
-        return [key for key, opened in zip(job_ids, pipeline.execute(), strict=True) if opened]
-
-    def _promote(self, job_ids: list[str]) -> None:
-        """Move jobs that still wait in the feed queue, now that a person waits for them."""
-        for job_id in job_ids:
-            if self._queues["feed"].remove(job_id):
-                self._queues["user"].push_job_id(job_id)
-
-    def _await(self, outcomes: dict[str, Outcome], wait: float) -> dict[str, Outcome]:
-        def pending() -> list[str]:
-            return [key for key, outcome in outcomes.items() if isinstance(outcome, Pending)]
-
-        if not wait or not pending():
-            return outcomes
         end = time.monotonic() + min(wait, CHECK_DEADLINE + 1)
-        with self._redis.pubsub() as news:  # type: ignore[no-untyped-call]
-            news.subscribe(*pending())
-            # The subscriptions' confirmations count as news too, so a ticket closed just before is seen.
-            while pending() and (left := end - time.monotonic()) > 0:
-                news.get_message(timeout=min(left, 1))
-                while news.get_message():
-                    pass
-                outcomes |= self._look_up(pending())
-        return outcomes
+        outcomes = self._look_up(list(orders))
+        self._renew([orders[job_id] for job_id in _pending(outcomes)], priority, asker, may_promote=True)
+        new = [order for order in orders.values() if order.id not in outcomes]
+        # What fits is queued even if the rest is refused, or a batch larger than the limit would never pass.
+        granted = asker.new_images.take(len(new)) if asker.new_images and new else len(new)
+        outcomes |= {order.id: Pending() for order in new} | self._queue(new[:granted], priority, asker)
+        if asker.new_images and granted < len(new):
+            raise asker.new_images.refusal()
+        if not wait or not _pending(outcomes):
+            return outcomes
+        with self._news.waiter(_pending(outcomes)) as waiter:
+            while True:
+                outcomes |= self._look_up(_pending(outcomes))
+                pending, left = _pending(outcomes), end - time.monotonic()
+                if not pending or left <= 0 or asker.has_left():
+                    return outcomes
+                if not waiter.wait(pending, min(left, 1)):
+                    self._renew([orders[job_id] for job_id in pending], priority, asker, may_promote=False)
+
+    def _look_up(self, job_ids: list[str]) -> dict[str, Outcome]:
+        """Give the outcome so far of each job that Redis knows."""
+        tickets = zip(job_ids, self._cache.tickets(job_ids), strict=True)
+        return {job_id: _outcome(ticket) for job_id, ticket in tickets if ticket}
+
+    def _renew(self, orders: list[Order], priority: Priority, asker: Asker, may_promote: bool) -> None:
+        if orders:
+            to_queue = {"lost", "feed"} if may_promote and priority == "user" else {"lost"}
+            states = zip(orders, self.schedule.renew(orders, self._version), strict=True)
+            self._queue([order for order, state in states if state in to_queue], priority, asker)
+
+    def _queue(self, orders: list[Order], priority: Priority, asker: Asker) -> dict[str, Outcome]:
+        """Give the outcomes of those that found no room."""
+        hasty = 0
+        if orders and priority == "user":
+            hasty = asker.haste.take(len(orders)) if asker.haste else len(orders)
+        parts: dict[Priority, list[Order]] = {"user": orders[:hasty], "feed": orders[hasty:]}
+        # A key's `user` checks take turns apart from its feed, so they never wait behind all of it.
+        owner = f"{asker.name} {priority}"
+        shed = [
+            job_id
+            for lane, part in parts.items()
+            if part
+            for job_id in self.schedule.push(part, self._version, lane, owner, self._queue_limit)
+        ]
+        for job_id in shed:
+            self._cache.fail(job_id, SHED)
+            self._meter.count("shed")
+        return {order.id: Failed(SHED) for order in orders if order.id in shed}
+
+
+def _pending(outcomes: dict[str, Outcome]) -> list[str]:
+    return [job_id for job_id, outcome in outcomes.items() if isinstance(outcome, Pending)]
+
+
+def _outcome(ticket: Ticket) -> Outcome:
+    if "deadline" in ticket:
+        return Pending() if time.time() < ticket["deadline"] else Failed(LOST)
+    return Failed(ticket["error"]) if "error" in ticket else cast(Judgement, ticket["value"])

@@ -1,52 +1,31 @@
 """One-off jobs that a person waits for. They keep the API from decoding a stranger's file."""
 
-import json
-import time
-from typing import Any, cast
+from typing import Any
 from uuid import uuid4
 
-from redis import Redis
-
 from chromatell.errors import CheckError
-from chromatell.report import Failure
-from chromatell_store.cache import CHECK_DEADLINE, Cache
-from chromatell_store.checks import LOST, job_for, queues
+from chromatell_store.checks import DASHBOARD, Asker, Checks, Failed
+from chromatell_store.schedule import Order
 
-KEEP = "chromatell_worker.jobs.keep"  # (errand key, SHA-256, URL or None)
-FINGERPRINT = "chromatell_worker.jobs.fingerprint"  # (errand key)
+KEEP = "chromatell_worker.jobs.keep"  # (URL or None, SHA-256)
+FINGERPRINT = "chromatell_worker.jobs.fingerprint"  # (None)
+_REPORTERS = Asker("reports")
 
 
 class Errands:
-    def __init__(self, redis: Redis) -> None:
-        self._redis = redis
+    def __init__(self, checks: Checks) -> None:
+        self._checks = checks
 
     def keep(self, sha256: str, source: str | bytes) -> None:
         """Record an image with its pixels, flagged or not, if the URL or file does have this hash."""
-        if isinstance(source, str):
-            self._run(KEEP, None, sha256, source)
-        else:
-            self._run(KEEP, source, sha256, None)
+        self._run(Order(uuid4().hex, KEEP, source, (sha256,)), _REPORTERS)
 
     def fingerprint(self, data: bytes) -> int:
         """Give a file's perceptual hash, and keep nothing."""
-        return int(self._run(FINGERPRINT, data))
+        return int(self._run(Order(uuid4().hex, FINGERPRINT, data), DASHBOARD)["phash"])
 
-    def reply(self, key: str, value: object = None, error: Failure | None = None) -> None:
-        transaction = self._redis.pipeline()
-        transaction.rpush(key, json.dumps({"value": value, "error": error}))
-        transaction.expire(key, CHECK_DEADLINE)
-        transaction.execute()
-
-    def _run(self, function: str, upload: bytes | None, *arguments: object) -> Any:
-        key = f"chromatell:errand:{uuid4().hex}"
-        if upload is not None:
-            Cache(self._redis).hold_upload(key, upload)
-        queues(self._redis)["user"].enqueue_many([job_for(function, (key, *arguments))])
-        end = time.monotonic() + CHECK_DEADLINE
-        while time.monotonic() < end:
-            if popped := cast(tuple[bytes, bytes] | None, self._redis.blpop([key], timeout=2)):
-                reply = json.loads(popped[1])
-                if reply["error"]:
-                    raise CheckError(**reply["error"])
-                return reply["value"]
-        raise CheckError(**LOST)
+    def _run(self, order: Order, asker: Asker) -> Any:
+        outcome = self._checks.see_through(order, asker)
+        if isinstance(outcome, Failed):
+            raise CheckError(**outcome.error)
+        return outcome

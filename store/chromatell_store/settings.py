@@ -1,6 +1,5 @@
 """Every setting, read from `CHROMATELL_*` variables."""
 
-import os
 from pathlib import Path
 from typing import Annotated, Any, Literal
 
@@ -23,13 +22,10 @@ from sqlalchemy.exc import ArgumentError
 from chromatell.errors import SetupError
 from chromatell.files import SHIPPED_MODEL
 from chromatell.trust import read_trust_anchors
+from chromatell_store.machine import usable_cores as usable_cores
 
 PREFIX = "CHROMATELL_"
 MAX_RATE_LIMIT = 1_000_000
-
-
-def usable_cores() -> int:
-    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
 
 
 class Settings(BaseSettings):
@@ -37,6 +33,9 @@ class Settings(BaseSettings):
 
     host: str = "127.0.0.1"
     port: int = Field(8350, ge=0, le=65535)
+    allowed_hosts: Annotated[list[Annotated[str, Field(pattern=r"^[\w.-]+$")]], NoDecode] = []
+    proxies: int = Field(0, ge=0, le=5)
+    log_level: Literal["info", "warning", "error"] = "warning"
     data_dir: Path = user_data_path("chromatell")
     workers: int = Field(default_factory=usable_cores, ge=0)
     api_key: SecretStr | None = None
@@ -48,6 +47,7 @@ class Settings(BaseSettings):
     fetch_allow: Annotated[list[IPvAnyNetwork], NoDecode] = []
     fetch_timeout: float = Field(15, gt=0, le=20)
     key_rate_limit: int = Field(2400, ge=1, le=MAX_RATE_LIMIT)
+    queue_limit: int = Field(2000, ge=1, le=20_000)
     retention_days: int = Field(30, ge=1, le=36500)
     webhook_url: HttpUrl | None = None
     webhook_secret: SecretStr | None = Field(None, min_length=16, validate_default=True)
@@ -68,10 +68,15 @@ class Settings(BaseSettings):
             raise ValueError("A webhook needs a secret of 16 characters or more to sign with.")
         return secret
 
-    @field_validator("fetch_allow", "webhook_allow", mode="before")
+    @field_validator("allowed_hosts", "fetch_allow", "webhook_allow", mode="before")
     @classmethod
-    def _split_networks(cls, value: object) -> object:
-        return value.replace(",", " ").split() if isinstance(value, str) else value
+    def _split_list(cls, value: object) -> object:
+        return value.lower().replace(",", " ").split() if isinstance(value, str) else value
+
+    @field_validator("log_level", mode="before")
+    @classmethod
+    def _ignore_case(cls, value: str) -> str:
+        return value.lower()
 
     @field_validator("trust_anchors")
     @classmethod

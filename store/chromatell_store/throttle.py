@@ -49,6 +49,10 @@ class Throttle:
         message = f"This key may ask for {limit:,} new images a minute."
         return Allowance(self._storage, f"images:{key_id}", limit, 60, message)
 
+    def haste(self, key_id: int) -> Allowance:
+        """`user` checks beyond what a person could ask for take turns with the feeds."""
+        return Allowance(self._storage, f"haste:{key_id}", 120, 60, "")
+
     def reports(self, key_id: int) -> Allowance:
         return Allowance(self._storage, f"reports:{key_id}", 60, 60, "This key may send 60 reports a minute.")
 

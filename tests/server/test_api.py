@@ -10,7 +10,7 @@ import chromatell
 from chromatell.limits import MAX_BYTES
 from chromatell_lab.rig.host import Host
 from chromatell_lab.rig.service import wait_until
-from chromatell_worker.process import THREADS
+from chromatell_store.schedule import HOST_SLOTS
 from tests.support.credentials import GENERATED
 from tests.support.pictures import camera_jpeg, generated_jpeg
 
@@ -54,7 +54,7 @@ def test_a_person_is_answered_while_stalled_hosts_hold_up_the_feed(service, host
     stalled = host.route("/stalled", lambda handler: release.wait(30) and handler.send_error(404))
     feed = [f"{stalled}?{n}" for n in range(20)]
     service.check(*feed, wait=0)
-    wait_until(lambda: host.hits["/stalled"] == sum("feed" in names for names in THREADS))
+    wait_until(lambda: host.hits["/stalled"] == HOST_SLOTS["feed"])
 
     [mine] = service.check(host.add("/mine", camera_jpeg(102)), priority="user")
     assert mine["status"] == "done"

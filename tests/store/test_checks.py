@@ -4,8 +4,10 @@ from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
-from chromatell_store.cache import CHECK_DEADLINE, Cache, judgement_key
-from chromatell_store.checks import Checks, Pending, queues
+from chromatell_lab.rig.service import wait_until
+from chromatell_store.cache import CHECK_DEADLINE, Cache
+from chromatell_store.checks import Asker, Pending, queues
+from tests.support.queue import checks_on, drain, job_of, take
 
 URL = "https://images.test/a.jpg?signature=secret"
 JUDGEMENT = {"sha256": "a" * 64, "verdict": "unsure", "score": 0.5, "evidence": [], "model": "one"}
@@ -13,32 +15,37 @@ JUDGEMENT = {"sha256": "a" * 64, "verdict": "unsure", "score": 0.5, "evidence": 
 
 @pytest.fixture
 def checks(redis):
-    return Checks(redis, "one")
+    return checks_on(redis)
 
 
-@pytest.fixture
-def feed(redis):
-    return queues(redis)["feed"]
+def finish(redis):
+    lease = take(redis)
+    Cache(redis).finish(lease.id, JUDGEMENT)
+    lease.release()
 
 
-def finish(feed):
-    job = feed.fetch_job(feed.pop_job_id())
-    Cache(feed.connection).finish(job.args[0], JUDGEMENT)
-
-
-def test_asking_again_or_at_once_queues_nothing_twice(checks, feed):
+def test_asking_again_or_at_once_queues_nothing_twice(checks, redis):
     with ThreadPoolExecutor(20) as pool:
         answers = list(pool.map(lambda _: checks.check_urls([URL, URL], "feed", 0), range(60)))
-    assert all(isinstance(outcome, Pending) for answer in answers for outcome in answer)
-    [job] = feed.jobs
-    assert job.args[1] == URL
+    assert answers == [[Pending(), Pending()]] * 60
+    job = job_of(redis, take(redis))
+    assert job.args[0] == URL
     assert "secret" not in job.description
+    checks.check_urls([URL], "user", 0)
+    assert take(redis) is None
 
 
-def test_a_waiting_client_gets_the_answer(checks, feed):
+def test_waiting_clients_get_the_answer_over_one_subscription(checks, redis):
     checks.check_urls([URL], "feed", 0)
-    threading.Timer(0.2, finish, [feed]).start()
-    assert checks.check_urls([URL], "feed", wait=30) == [JUDGEMENT]
+    threading.Timer(0.5, finish, [redis]).start()
+    with ThreadPoolExecutor(30) as pool:
+        answers = list(pool.map(lambda _: checks.check_urls([URL], "feed", wait=30), range(30)))
+    assert answers == [[JUDGEMENT]] * 30
+    assert len(redis.client_list("pubsub")) <= 1
+
+
+def test_a_client_that_has_left_is_not_waited_for(checks):
+    assert checks.check_urls([URL], "feed", 1000, Asker("gone", has_left=lambda: True)) == [Pending()]
 
 
 def test_a_check_that_no_worker_finishes_fails_by_name(checks, monkeypatch):
@@ -49,16 +56,29 @@ def test_a_check_that_no_worker_finishes_fails_by_name(checks, monkeypatch):
     assert outcome.error["code"] == "check_timeout"
 
 
-def test_an_evicted_judgement_is_asked_for_again(checks, feed, redis):
+@pytest.mark.parametrize("lost", ["rq:job:*", "chromatell:lane:*", "chromatell:ticket:*", "*"])
+def test_whatever_redis_loses_the_next_ask_queues_it_once(checks, redis, lost):
     checks.check_urls([URL], "feed", 0)
-    finish(feed)
-    redis.delete(judgement_key(JUDGEMENT["sha256"], "one"))
-    assert isinstance(checks.check_urls([URL], "feed", 0)[0], Pending)
-    assert feed.count == 1
+    redis.delete(*redis.keys(lost))
+    checks.check_urls([URL], "feed", 0)
+    assert drain(redis) == [URL]
 
 
-def test_a_new_model_does_not_serve_the_old_ones_verdict(checks, feed, redis):
+def test_a_job_whose_lease_lapses_is_queued_again_with_its_upload(checks, redis):
+    with ThreadPoolExecutor(1) as pool:
+        answer = pool.submit(checks.check_upload, b"pixels")
+        lease = wait_until(lambda: take(redis))
+        redis.delete(*redis.keys("chromatell:lease:*"), *redis.keys("chromatell:upload:*"))
+        assert wait_until(lambda: take(redis)).id == lease.id
+        assert Cache(redis).upload(lease.id) == b"pixels"
+        Cache(redis).finish(lease.id, JUDGEMENT)
+        assert answer.result() == JUDGEMENT
+    assert Cache(redis).upload(lease.id) is None
+
+
+def test_a_new_model_does_not_serve_the_old_ones_verdict(checks, redis):
     checks.check_urls([URL], "feed", 0)
-    finish(feed)
+    finish(redis)
     assert checks.check_urls([URL], "feed", 0) == [JUDGEMENT]
-    assert isinstance(Checks(redis, "two").check_urls([URL], "feed", 0)[0], Pending)
+    assert checks_on(redis, "two").check_urls([URL], "feed", 0) == [Pending()]
+    assert queues(redis)["feed"].count == 1

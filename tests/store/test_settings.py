@@ -1,6 +1,9 @@
+import os
+
 import pytest
 
 from chromatell.errors import SetupError
+from chromatell_store import machine
 from chromatell_store.settings import load_settings
 
 
@@ -11,6 +14,10 @@ from chromatell_store.settings import load_settings
         ("FETCH_ALLOW", "127.0.0.1/32,office"),
         ("REDIS_URL", "localhost:6379"),
         ("DATABASE_URL", "chromatell.db"),
+        ("ALLOWED_HOSTS", "https://ours.test/"),
+        ("PROXIES", "yes"),
+        ("LOG_LEVEL", "loud"),
+        ("QUEUE_LIMIT", "0"),
         ("MODEL", "no-such-model.npz"),
         ("TRUST_ANCHORS", "no-such-list.pem"),
         ("TRUST_ANCHORS", __file__),
@@ -31,3 +38,11 @@ def test_networks_as_people_type_them(monkeypatch, value):
 def test_an_option_beats_the_environment_only_when_given(monkeypatch):
     monkeypatch.setenv("CHROMATELL_PORT", "1")
     assert (load_settings(port=None).port, load_settings(port=0).port) == (1, 0)
+
+
+@pytest.mark.parametrize(("quota", "most"), [("50000 100000", 1), ("100000 100000", 1), ("max 100000", 8)])
+def test_workers_match_the_cores_that_the_process_may_use(monkeypatch, tmp_path, quota, most):
+    monkeypatch.setattr(os, "sched_getaffinity", lambda _: set(range(8)), raising=False)
+    monkeypatch.setattr(machine, "CPU_QUOTA", tmp_path / "cpu.max")
+    machine.CPU_QUOTA.write_text(quota)
+    assert load_settings().workers == most

@@ -9,10 +9,6 @@ from chromatell_lab.rig.service import COMMAND, Service, environment, run_comman
 from tests.support.pictures import camera_jpeg, generated_jpeg
 
 
-def descendants_of(service):
-    return psutil.Process(service.process.pid).children(recursive=True)
-
-
 def is_alive(process):
     try:
         return process.status() != psutil.STATUS_ZOMBIE
@@ -25,8 +21,8 @@ def test_stopping_in_mid_fetch_leaves_no_process(tmp_path, host, number):
     with Service(tmp_path, fetch_allow="127.0.0.1", fetch_timeout=5) as service:
         service.check(host.add("/slow", b"", delay=10), wait=0)
         wait_until(lambda: host.hits)
-        descendants = descendants_of(service)
-        assert len(descendants) >= 4
+        descendants = service.processes()
+        assert len(descendants) >= 5
         service.process.send_signal(number)
         status = service.process.wait(30)
     if number == signal.SIGKILL:
@@ -41,7 +37,7 @@ def test_credentials_are_shown_once_and_outlast_a_restart(tmp_path):
     with Service(tmp_path, workers=0) as first:
         assert first.password
     with Service(tmp_path, workers=0, api_key="chosen==") as second:
-        assert second.password is None
+        assert not second.password
         assert "chosen" not in second.output
         assert second.check() == []
         second.key = first.key
@@ -51,7 +47,7 @@ def test_credentials_are_shown_once_and_outlast_a_restart(tmp_path):
 
 def test_a_dead_worker_and_a_dead_redis_come_back(tmp_path, host):
     with Service(tmp_path, fetch_allow="127.0.0.1") as service:
-        victims = [p for p in descendants_of(service) if "gunicorn" not in " ".join(p.cmdline())]
+        victims = service.processes("chromatell_server worker") + service.processes("redis.sock")
         assert len(victims) == 2
         for process in victims:
             process.kill()

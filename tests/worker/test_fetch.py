@@ -1,14 +1,21 @@
 """Every URL here leads to a server of the test's own, on loopback."""
 
 import gzip
+import re
+import socket
 import ssl
 import threading
 import time
-from ipaddress import ip_network
+import zlib
+from concurrent.futures import ThreadPoolExecutor
+from ipaddress import ip_address, ip_network
+from unittest.mock import patch
 
 import pytest
 import requests.adapters
 import trustme
+from hypothesis import given, settings
+from hypothesis import strategies as st
 
 from chromatell.errors import CheckError
 from chromatell.limits import MAX_BYTES
@@ -78,7 +85,19 @@ def test_a_signed_query_stays_whole_and_no_cookie_is_kept(host):
     assert headers["Accept"].startswith("image/")
 
 
-@pytest.mark.parametrize("name", ["127.0.0.1", "localhost", "127.1", "2130706433", "[::ffff:127.0.0.1]"])
+@pytest.mark.parametrize(
+    "name",
+    [
+        "127.0.0.1",
+        "localhost",
+        "127.1",
+        "2130706433",
+        "0x7f.1",
+        "0177.0.0.1",
+        "LOCALHOST",
+        "[::ffff:127.0.0.1]",
+    ],
+)
 def test_loopback_is_closed_by_default_however_spelled(host, name):
     url = host.add("/image", b"pixels").replace("127.0.0.1", name)
     assert failure(url, allowed=[]) == "address_refused"
@@ -191,3 +210,74 @@ def test_a_connection_is_reused_and_a_timeout_does_not_spoil_the_next_fetch(host
     with pytest.raises(CheckError, match="within 1 seconds"):
         fetcher.fetch(host.route("/drip", endless(OK + b"\r\n", b"x", 0.02)))
     assert fetcher.fetch(url) == b"ok"
+
+
+def test_a_stalled_fetch_that_is_cut_off_takes_no_other_threads_connection_with_it(host):
+    def keep_alive(handler):
+        handler.close_connection = False
+        handler.wfile.write(OK + b"Content-Length: 2\r\n\r\nok")
+
+    fetcher, url = Fetcher(ALLOWED, timeout=2), host.route("/image", keep_alive)
+    with ThreadPoolExecutor(1) as pool:
+        stalled = pool.submit(fetcher.fetch, host.route("/drip", endless(OK + b"\r\n", b"x", 0.02)))
+        while not stalled.done():
+            assert fetcher.fetch(url) == b"ok"
+            time.sleep(0.02)
+    assert stalled.exception().code == "timeout"
+
+
+def test_an_error_does_not_tell_a_private_name_from_one_that_does_not_exist(closed_host, monkeypatch):
+    def stand_in(name, *_):
+        if name == "missing.test":
+            raise socket.gaierror(socket.EAI_NONAME, "Name or service not known")
+        return [(socket.AF_INET, socket.SOCK_STREAM, 0, "", ("127.0.0.2", 0))]
+
+    monkeypatch.setattr(socket, "getaddrinfo", stand_in)
+    told = []
+    for name in ("missing.test", "private.test"):
+        with pytest.raises(CheckError) as raised:
+            fetch(closed_host.url.replace("127.0.0.2", name))
+        told.append(raised.value.as_failure())
+    assert told[0] == told[1]
+    assert not re.search(r"\d|\.test", told[0]["message"])
+
+
+@pytest.mark.parametrize("encoding", ["gzip, gzip", "deflate"])
+def test_a_body_compressed_in_other_ways_stops_at_the_cap(host, encoding):
+    zeros = bytes(2 * MAX_BYTES)
+    bomb = zlib.compress(zeros, 1) if encoding == "deflate" else gzip.compress(gzip.compress(zeros, 1))
+    assert failure(host.add("/packed", bomb, headers={"Content-Encoding": encoding})) == "too_large"
+
+
+def test_endless_headers(host):
+    assert failure(host.route("/many", endless(OK, b"X-More: 1\r\n"))) == "unreachable"
+    assert failure(host.route("/long", endless(OK + b"X-Long: ", b"x" * 4096))) == "unreachable"
+
+
+PIECES = st.sampled_from(
+    [*"@:/\\#?[]%. \t\n\0", "%00", "%2e", "。", "0x", "127.0.0.2", "::ffff:", "//", "http://"]
+)
+
+
+@settings(max_examples=300)
+@given(
+    edits=st.lists(st.tuples(st.integers(0, 30), st.integers(0, 9), PIECES | st.text(max_size=3)), max_size=4)
+)
+def test_a_mutated_url_fails_by_name_and_connects_to_nothing_that_is_closed(edits):
+    """Nothing is resolved or connected to: numbers are read in place, and names lead to a closed address."""
+
+    def stand_in(name):
+        try:
+            return [answer[4][0] for answer in socket.getaddrinfo(name, None, flags=socket.AI_NUMERICHOST)]
+        except socket.gaierror:
+            return ["127.0.0.2"]
+
+    url = "http://127.0.0.2:8080/image.jpg"
+    for start, length, piece in edits:
+        url = url[:start] + piece + url[start + length :]
+    with (
+        patch.object(transport, "resolve", stand_in),
+        patch.object(transport, "create_connection", side_effect=ConnectionRefusedError) as connect,
+    ):
+        assert failure(url, allowed=[]) in {"invalid_url", "address_refused", "unreachable"}
+    assert all(ip_address(call.args[0][0]).is_global for call in connect.call_args_list)

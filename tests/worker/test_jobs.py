@@ -1,81 +1,90 @@
-import threading
+"""Jobs run by hand, with real scoring processes."""
+
+import time
 from concurrent.futures import ThreadPoolExecutor
+from email.utils import formatdate
 from unittest.mock import patch
 
 import pytest
 
-from chromatell.detector import Detector
-from chromatell.files import SHIPPED_MODEL
-from chromatell_store.cache import PASSING_FAILURE_TTL, Cache
-from chromatell_store.checks import Checks
+from chromatell_lab.rig.service import wait_until
+from chromatell_store.cache import PASSING_TTL, Cache, ticket_key
+from chromatell_store.checks import DASHBOARD
 from chromatell_store.settings import Settings
-from chromatell_worker import jobs
-from chromatell_worker.process import ThreadWorker
+from chromatell_worker.jobs import Assignment, Checker
+from chromatell_worker.scorers import Scorers
 from tests.support.pictures import camera_jpeg, generated_jpeg
+from tests.support.queue import checks_on, job_of, take
 
 
 @pytest.fixture
-def make_checker(redis_url, database_url, model_path):
-    def make(model=model_path):
-        stores = {"redis_url": redis_url, "database_url": str(database_url)}
-        return jobs.Checker(Settings(model=model, fetch_allow="127.0.0.1/32", **stores))
-
-    return make
-
-
-@pytest.fixture
-def judge():
-    """Counts scorings, which still run."""
-    with patch.object(Detector, "judge", autospec=True, side_effect=Detector.judge) as spy:
-        yield spy
+def checker(redis_url, database_url, model_path):
+    stores = {"redis_url": redis_url, "database_url": str(database_url)}
+    checker = Checker(Settings(model=model_path, workers=1, fetch_allow="127.0.0.1/32", **stores))
+    yield checker
+    checker.scorers.close()
 
 
-def test_the_same_bytes_under_many_urls_are_scored_once_across_workers(make_checker, host, redis, judge):
+def work(checker):
+    lease = wait_until(lambda: take(checker.redis, checker.scorers.version))
+    checker.check(Assignment(lease, DASHBOARD.name, time.time()), job_of(checker.redis, lease).args[0])
+    lease.release()
+    return lease.id
+
+
+def run(checker, url, version=None):
+    """Give the closed ticket, and how long it is kept."""
+    checks_on(checker.redis, version or checker.scorers.version).check_urls([url], "feed", 0)
+    job_id = work(checker)
+    return Cache(checker.redis).tickets([job_id])[0], checker.redis.ttl(ticket_key(job_id))
+
+
+def test_the_same_bytes_under_many_urls_are_scored_once(checker, host):
     data = generated_jpeg(1)
-    checkers = [make_checker() for _ in range(6)]
-    with ThreadPoolExecutor(6) as pool:
-        list(pool.map(lambda n: checkers[n].check(f"t{n}", host.add(f"/{n}", data, delay=0.1)), range(6)))
-    tickets = Cache(redis).read([f"t{n}" for n in range(6)])
-    assert len({ticket["judgement"] for ticket in tickets}) == 1
-    assert judge.call_count == 1
+    urls = [host.add(f"/{n}", data, delay=0.1) for n in range(6)]
+    with (
+        patch.object(Scorers, "run", autospec=True, side_effect=Scorers.run) as scoring,
+        ThreadPoolExecutor(6) as pool,
+    ):
+        tickets = list(pool.map(lambda url: run(checker, url)[0], urls))
+    assert [ticket["value"]["verdict"] for ticket in tickets] == ["likely"] * 6
+    assert scoring.call_count == 1
 
 
-def test_another_model_scores_again(make_checker, host, redis, judge):
+def test_standing_in_for_another_model_files_nothing_under_its_version(checker, host):
     url = host.add("/image", generated_jpeg(1))
-    make_checker().check("old", url)
-    make_checker(SHIPPED_MODEL).check("new", url)
-    cache = Cache(redis)
-    old, new = cache.read([ticket["judgement"] for ticket in cache.read(["old", "new"])])
-    assert old["model"] != new["model"]
-    assert judge.call_count == 2
+    ticket, ttl = run(checker, url, "other")
+    assert ticket["value"]["model"] == checker.scorers.version
+    assert ttl <= PASSING_TTL < run(checker, url)[1]
+    assert Cache(checker.redis).judgement(ticket["value"]["sha256"], "other") is None
 
 
-def test_an_unexpected_fault_is_a_passing_error_that_gives_nothing_away(make_checker, host, redis, judge):
-    judge.side_effect = RuntimeError("secret detail")
-    make_checker().check("ticket", host.add("/image", camera_jpeg(1)))
-    [ticket] = Cache(redis).read(["ticket"])
+def test_an_unexpected_fault_is_a_passing_error_that_gives_nothing_away(checker, host):
+    with patch.object(Scorers, "run", side_effect=RuntimeError("secret detail")):
+        ticket, ttl = run(checker, host.add("/image", camera_jpeg(1)))
     assert ticket["error"]["code"] == "internal"
     assert "secret" not in ticket["error"]["message"]
-    assert redis.ttl("ticket") <= PASSING_FAILURE_TTL
+    assert ttl <= PASSING_TTL
 
 
-def test_an_uploads_bytes_leave_redis_once_judged(make_checker, redis):
-    Cache(redis).hold_upload("ticket", generated_jpeg(1))
-    make_checker().check("ticket", None)
-    assert sorted(key.split(b":")[:2] for key in redis.scan_iter()) == [
-        [b"chromatell", b"judgement"],
-        [b"ticket"],
-    ]
+def test_an_uploads_bytes_leave_redis_once_judged(checker, redis):
+    data = generated_jpeg(1)
+    with ThreadPoolExecutor(1) as pool:
+        pool.submit(work, checker)
+        assert checks_on(redis).check_upload(data)["verdict"] == "likely"
+    assert max(redis.memory_usage(key) or 0 for key in redis.scan_iter()) < len(data) / 10
 
 
-def test_a_worker_takes_user_checks_first_and_leaves_nothing_without_expiry(
-    make_checker, host, redis, monkeypatch
-):
-    checker, checks = make_checker(), Checks(redis, "model")
-    monkeypatch.setattr(jobs, "checker", lambda: checker)
-    a, b, c, d = (host.add(f"/{name}", camera_jpeg(1)) for name in "abcd")
-    checks.check_urls([a, b, c], "feed", wait=0)
-    checks.check_urls([d, c], "user", wait=0)
-    ThreadWorker(redis, ("user", "feed"), threading.Event()).work(max_jobs=4)
-    assert [path for path, _ in host.requests] == ["/c", "/d", "/a", "/b"]
-    assert [key for key in redis.scan_iter() if redis.ttl(key) < 0] == [b"rq:queues"]
+@pytest.mark.parametrize("retry_after", [lambda: 120, lambda: formatdate(time.time() + 120, usegmt=True)])
+def test_a_host_that_asks_for_a_pause_gets_no_request_in_it(checker, host, retry_after):
+    busy = host.add("/busy", b"", status=429, headers={"Retry-After": retry_after()})
+    codes = [run(checker, url)[0]["error"]["code"] for url in (busy, host.add("/image", camera_jpeg(1)))]
+    assert codes == ["host_busy", "host_busy"]
+    assert host.hits == {"/busy": 1}
+
+
+def test_a_senseless_retry_after_pauses_nothing(checker, host):
+    for n, value in enumerate(["soon", "-5", "9" * 5000, "Mon, 99 Jan 99999 00:00:00 GMT"]):
+        busy = host.add(f"/{n}", b"", status=503, headers={"Retry-After": value})
+        assert run(checker, busy)[0]["error"]["code"] == "host_busy"
+    assert "value" in run(checker, host.add("/image", camera_jpeg(1)))[0]

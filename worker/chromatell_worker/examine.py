@@ -22,8 +22,10 @@ from chromatell_worker.wavelet_pictures import wavelet_pictures
 _LONGEST_FACT = 600
 
 
-def examine(data: bytes, judgement: Judgement, model: Model, keep_pixels: bool) -> Examination:
-    picture = decode(data)
+def examine(
+    data: bytes, judgement: Judgement, model: Model, keep_pixels: bool, decoded: Picture | None = None
+) -> Examination:
+    picture = decoded or decode(data)
     phash, band = perceptual_hash(picture), asdict(_band_of(judgement, picture, model))
     if not keep_pixels:
         return Examination(phash, band)

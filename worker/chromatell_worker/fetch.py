@@ -1,17 +1,22 @@
 """Download an image from an untrusted URL."""
 
+import io
+import math
+from collections.abc import Callable
+from contextlib import suppress
 from urllib.parse import urljoin, urlsplit
 
 import requests
-from urllib3.exceptions import HTTPError
+from urllib3.exceptions import HTTPError, InvalidHeader
+from urllib3.util import Retry
 
 from chromatell.errors import CheckError
 from chromatell.limits import refuse_large_file
+from chromatell_store.schedule import MAX_URL_LENGTH, Lease
 from chromatell_worker.addresses import Networks
-from chromatell_worker.transport import GuardedAdapter
+from chromatell_worker.transport import Deadline, GuardedAdapter
 
 MAX_REDIRECTS = 5
-MAX_URL_LENGTH = 8192
 _HEADERS = {
     # Reddit answers with a page unless images are preferred.
     "Accept": "image/jpeg,image/png,image/webp,image/*;q=0.9,*/*;q=0.1",
@@ -21,7 +26,7 @@ _HEADERS = {
 
 
 class Fetcher:
-    """Serves one thread.
+    """Threads may share one.
 
     It uses an adapter without a session: a session would keep cookies between users' checks, take proxies
     and passwords from the environment, and read a redirect's body with no cap.
@@ -32,9 +37,20 @@ class Fetcher:
         self._timeout = timeout
 
     def fetch(self, url: str) -> bytes:
+        file = io.BytesIO()
+        self.download(url, file.write)
+        return file.getvalue()
+
+    def download(self, url: str, write: Callable[[bytes], object], lease: Lease | None = None) -> None:
+        """With a lease, it keeps to the caps and pauses that all workers share for each host."""
         try:
-            with self._adapter.deadline(self._timeout):
-                return self._follow(url)
+            with (
+                self._adapter.deadline(self._timeout) as deadline,
+                self._follow(url, deadline, lease) as response,
+            ):
+                if lease and (pause := _pause_asked(response)):
+                    lease.pause_host(pause)
+                _read_body(response, write)
         except TimeoutError as error:
             message = f"The image's host did not deliver it within {self._timeout:g} seconds."
             raise CheckError("timeout", message) from error
@@ -48,13 +64,17 @@ class Fetcher:
             message = "The image's host could not be reached, or broke off."
             raise CheckError("unreachable", message) from error
 
-    def _follow(self, url: str) -> bytes:
+    def _follow(self, url: str, deadline: Deadline, lease: Lease | None) -> requests.Response:
         for _ in range(MAX_REDIRECTS + 1):
-            with self._adapter.send(_request(url), stream=True, timeout=self._timeout) as response:
-                if not response.is_redirect:
-                    return _body(response)
-                # HTTP's header parser reads Latin-1, but hosts write UTF-8.
-                url = urljoin(url, response.headers["Location"].encode("latin-1").decode())
+            request = _request(url)
+            if lease:
+                lease.visit(str(request.url), deadline.seconds_left())
+            response = self._adapter.send(request, stream=True, timeout=self._timeout)
+            if not response.is_redirect:
+                return response
+            response.close()
+            # HTTP's header parser reads Latin-1, but hosts write UTF-8.
+            url = urljoin(url, response.headers["Location"].encode("latin-1").decode())
         raise CheckError("too_many_redirects", f"The image's address redirects over {MAX_REDIRECTS} times.")
 
 
@@ -69,7 +89,14 @@ def _request(url: str) -> requests.PreparedRequest:
     return requests.Request("GET", url, headers=_HEADERS).prepare()
 
 
-def _body(response: requests.Response) -> bytes:
+def _pause_asked(response: requests.Response) -> int:
+    with suppress(InvalidHeader, ValueError, OverflowError):
+        if response.status_code in (429, 503):
+            return math.ceil(Retry().get_retry_after(response.raw) or 0)
+    return 0
+
+
+def _read_body(response: requests.Response, write: Callable[[bytes], object]) -> None:
     status = response.status_code
     if status in (408, 429) or status >= 500:
         raise CheckError("host_busy", f"The image's host is busy or failing (HTTP {status}).")
@@ -78,8 +105,8 @@ def _body(response: requests.Response) -> bytes:
     if status != 200:
         raise CheckError("http_error", f"The image's host answered HTTP {status}.")
     refuse_large_file(response.raw.length_remaining or 0)
-    body = bytearray()
-    for chunk in response.iter_content(256 * 1024):
-        body += chunk
-        refuse_large_file(len(body))
-    return bytes(body)
+    size = 0
+    for piece in response.iter_content(128 << 10):
+        size += len(piece)
+        refuse_large_file(size)
+        write(piece)

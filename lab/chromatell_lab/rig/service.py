@@ -7,9 +7,11 @@ import subprocess
 import sys
 import time
 from collections.abc import Callable, Sequence
+from contextlib import suppress
 from pathlib import Path
 from typing import Any, Self, TypeVar
 
+import psutil
 import requests
 
 from chromatell.errors import SetupError
@@ -39,7 +41,34 @@ def wait_until(condition: Callable[[], Found], seconds: float = 60) -> Found:
     return result
 
 
-class Service:
+def descendants(pid: int, word: str = "") -> list[psutil.Process]:
+    """Give those whose command holds a word."""
+    found = []
+    for process in psutil.Process(pid).children(recursive=True):
+        with suppress(psutil.NoSuchProcess):
+            if word in " ".join(process.cmdline()):
+                found.append(process)
+    return found
+
+
+class Client:
+    url: str
+    key: str
+    password: str
+
+    def post(self, path: str, **options: Any) -> requests.Response:
+        return requests.post(self.url + path, headers={"Authorization": f"Bearer {self.key}"}, **options)
+
+    def check(self, *urls: str, wait: float = 30, priority: str = "feed") -> Any:
+        response = self.post("/v1/checks", json={"urls": urls, "wait": wait, "priority": priority})
+        response.raise_for_status()
+        return response.json()["results"]
+
+    def moderator(self, name: str = "admin", password: str | None = None) -> Moderator:
+        return Moderator(self.url, name, password or self.password)
+
+
+class Service(Client):
     def __init__(
         self, folder: Path, command: Sequence[str | Path] = COMMAND, workers: int = 1, **settings: Any
     ) -> None:
@@ -67,16 +96,8 @@ class Service:
     def output(self) -> str:
         return self._log.read_text()
 
-    def post(self, path: str, **options: Any) -> requests.Response:
-        return requests.post(self.url + path, headers={"Authorization": f"Bearer {self.key}"}, **options)
-
-    def check(self, *urls: str, wait: float = 30, priority: str = "feed") -> Any:
-        response = self.post("/v1/checks", json={"urls": urls, "wait": wait, "priority": priority})
-        response.raise_for_status()
-        return response.json()["results"]
-
-    def moderator(self, name: str = "admin", password: str | None = None) -> Moderator:
-        return Moderator(self.url, name, password or self.password)
+    def processes(self, word: str = "") -> list[psutil.Process]:
+        return descendants(self.process.pid, word)
 
     def _printed(self, pattern: str) -> str:
         found = re.search(pattern, self.output)

@@ -1,0 +1,62 @@
+"""The process that decodes strangers' files, one at a time and under caps. It opens no store."""
+
+import resource
+import signal
+import sys
+from contextlib import suppress
+from multiprocessing.connection import Connection
+
+import pillow_heif
+import psutil
+from PIL import AvifImagePlugin
+
+from chromatell.decode import decode
+from chromatell.detector import Detector
+from chromatell.errors import CheckError, SetupError
+from chromatell.report import FLAGGED
+from chromatell_worker.examine import examine, perceptual_hash
+from chromatell_worker.tasks import CPU_SECONDS, MEMORY, TOO_COMPLEX, Fingerprint, Judge, Judged
+
+
+def main(worker: Connection) -> None:
+    for number in (signal.SIGINT, signal.SIGTERM):  # The worker still needs it for the jobs in hand.
+        signal.signal(number, signal.SIG_IGN)
+    # A process has one core, and each thread's stack would count against the cap.
+    AvifImagePlugin.DEFAULT_MAX_THREADS = pillow_heif.options.DECODE_THREADS = 1
+    try:
+        detector = Detector(*worker.recv())
+    except SetupError as error:
+        worker.send(error)
+        return
+    resource.setrlimit(resource.RLIMIT_CORE, (0, 0))  # A dump would hold the image.
+    if sys.platform == "linux":  # Others do not enforce it.
+        cap = psutil.Process().memory_info().data + MEMORY
+        resource.setrlimit(resource.RLIMIT_DATA, (cap, cap))
+    worker.send(detector.version)
+    while True:
+        task = worker.recv()
+        signal.setitimer(signal.ITIMER_PROF, CPU_SECONDS)  # Its signal ends the process, even within C code.
+        worker.send(_answer(detector, task, worker.recv_bytes()))
+
+
+def _answer(detector: Detector, task: Judge | Fingerprint, data: bytes) -> object:
+    try:
+        return _judge(detector, task, data) if isinstance(task, Judge) else perceptual_hash(decode(data))
+    except CheckError as error:
+        return CheckError(error.code, error.message)  # without its traceback, which holds the pixels
+    except MemoryError:
+        return CheckError(**TOO_COMPLEX)
+
+
+def _judge(detector: Detector, task: Judge, data: bytes) -> Judged:
+    picture, judgement = decode(data), task.cached
+    if judgement is None or judgement["model"] != detector.version:
+        judgement = detector.judge_picture(picture, data, task.sha256)
+    if not task.wants_examination(judgement["verdict"] in FLAGGED):
+        return Judged(judgement, None)
+    return Judged(judgement, examine(data, judgement, detector.model, task.keep_pixels, picture))
+
+
+if __name__ == "__main__":
+    with suppress(EOFError, ConnectionError):  # The worker has ended.
+        main(Connection(int(sys.argv[1])))
