@@ -11,8 +11,7 @@ export async function createMenu() {
     id: "check",
     title: text("menuCheckImage"),
     // Where the user sees an image, the browser may see a page, a link, a video or a canvas.
-    contexts: ["all"],
-    documentUrlPatterns: ["*://*/*", "about:*"],
+    contexts: ["image", "page", "frame", "link", "video", "selection"],
   });
 }
 

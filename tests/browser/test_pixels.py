@@ -72,10 +72,10 @@ def test_upload_is_kept_only_when_it_is_reported(browser, open_feed, service, pi
     expect(panel(page)).to_contain_text("sent again and kept")
     with service.moderator() as admin:
         record = f"/admin/images/{sha256(picture).hexdigest()}"
-        assert admin.page(record).status_code == 404
+        assert f'src="{record}' not in admin.page(record).text
         press(page, "Send to reviewers")
         expect(panel(page)).to_contain_text("Sent.")
-        assert admin.page(record).ok
+        assert f'src="{record}' in admin.page(record).text
 
 
 def test_unreadable_image_is_cut_from_a_screenshot_after_a_second_yes(

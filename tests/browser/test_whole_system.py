@@ -38,8 +38,8 @@ def test_from_invitation_to_badges_right_click_and_dashboard(desktop_browser, se
     expect_badges_on(feed)
 
     admin.bring_to_front()
-    admin.goto(f"{service.url}/admin")
     for name, picture in pictures.items():
+        admin.goto(f"{service.url}/admin?q={sha256(picture).hexdigest()}")
         thumbnail = admin.locator(f'a[href$="/admin/images/{sha256(picture).hexdigest()}"] img')
         if name.startswith("generated"):
             thumbnail.scroll_into_view_if_needed()

@@ -15,6 +15,7 @@ from chromatell.errors import SetupError
 from chromatell.features.fid import Floats
 
 _GRAPH_VERSION = 1  # Raise this when `graph.py` changes: kept graphs are known by name alone.
+PROVIDER_VARIABLE = "CHROMATELL_ONNX_PROVIDER"
 _loading = threading.Lock()
 
 
@@ -33,7 +34,8 @@ def load_encoder(side: int) -> Any:
 def prepare_graph(side: int) -> Path:
     """Give the graph's file. Of several processes that lack it, one downloads and the others wait."""
     folder = user_cache_path("chromatell")
-    path = folder / f"backbone-{_GRAPH_VERSION}-{side}.onnx"
+    quantised = not os.environ.get(PROVIDER_VARIABLE)  # Only the CPU's provider has the 8-bit operators.
+    path = folder / f"backbone-{_GRAPH_VERSION}-{side}{'' if quantised else '-fp32'}.onnx"
     if path.exists():
         return path
     from chromatell.backbone.graph import encoder_graph  # Only a first run pays for these imports.
@@ -44,7 +46,7 @@ def prepare_graph(side: int) -> Path:
         with FileLock(folder / "backbone.lock"):
             if not path.exists():
                 unfinished = path.with_suffix(".part")
-                unfinished.write_bytes(encoder_graph(read_weights(folder / "weights.part"), side))
+                unfinished.write_bytes(encoder_graph(read_weights(folder / "weights.part"), side, quantised))
                 unfinished.replace(path)
     except OSError as error:
         raise SetupError(
@@ -55,17 +57,22 @@ def prepare_graph(side: int) -> Path:
 
 @cache
 def _session(side: int) -> Any:
-    os.environ["ORT_DISABLE_TELEMETRY"] = (
-        "1"  # Unless this is set before its import, it reports to its maker.
-    )
+    # Unless this is set before its import, the runtime reports to its maker.
+    os.environ["ORT_DISABLE_TELEMETRY"] = "1"
     import onnxruntime
 
+    provider = os.environ.get(PROVIDER_VARIABLE) or "CPUExecutionProvider"
+    if provider not in (offered := onnxruntime.get_available_providers()):
+        raise SetupError(f"{PROVIDER_VARIABLE}: this ONNX Runtime offers only {', '.join(offered)}.")
     options = onnxruntime.SessionOptions()
     options.intra_op_num_threads = 1  # Callers fill the cores with one image each.
     path = prepare_graph(side)
     try:
-        return onnxruntime.InferenceSession(path, options, ["CPUExecutionProvider"])
+        session = onnxruntime.InferenceSession(path, options, [provider])
     except Exception as error:  # The runtime's exceptions share no other base.
         raise SetupError(
             f"The backbone at {path} cannot be loaded. Delete it to have it made again."
         ) from error
+    if provider not in session.get_providers():  # The runtime falls back to the CPU by itself.
+        raise SetupError(f"{PROVIDER_VARIABLE}: {provider} did not start. Check its driver and libraries.")
+    return session

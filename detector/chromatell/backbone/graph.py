@@ -14,9 +14,9 @@ _EPSILON = 1e-6
 _LARGEST_WEIGHT = 63
 
 
-def encoder_graph(weights: dict[str, Floats], side: int) -> bytes:
+def encoder_graph(weights: dict[str, Floats], side: int, quantised: bool = True) -> bytes:
     """The graph maps `pixels`, (side, side, 3) from -1 to 1, to each layer's normalised tokens."""
-    graph = _Graph(weights)
+    graph = _Graph(weights, quantised)
     tokens = graph.embed("pixels", side // PATCH)
     outputs = []
     for index in range(LAYERS):
@@ -26,8 +26,9 @@ def encoder_graph(weights: dict[str, Floats], side: int) -> bytes:
 
 
 class _Graph:
-    def __init__(self, weights: dict[str, Floats]) -> None:
+    def __init__(self, weights: dict[str, Floats], quantised: bool) -> None:
         self._weights = weights
+        self._linear = self._eight_bit_linear if quantised else self._float_linear
         self._nodes: list[NodeProto] = []
         self._constants: list[TensorProto] = []
 
@@ -72,7 +73,11 @@ class _Graph:
     def _normalised(self, tokens: str, name: str) -> str:
         return self.node("LayerNormalization", tokens, *self._parameters(name), epsilon=_EPSILON)
 
-    def _linear(self, tokens: str, *names: str) -> list[str]:
+    def _float_linear(self, tokens: str, *names: str) -> list[str]:
+        layers = map(self._parameters, names)
+        return [self.node("Add", self.node("MatMul", tokens, weight.T), bias) for weight, bias in layers]
+
+    def _eight_bit_linear(self, tokens: str, *names: str) -> list[str]:
         # The runtime quantises all tokens on one scale, and a few are vastly larger, so each is scaled first.
         span = self.node("Sub", self.node("ReduceMax", tokens, [-1]), self.node("ReduceMin", tokens, [-1]))
         span = self.node("Add", span, np.float32(_EPSILON))

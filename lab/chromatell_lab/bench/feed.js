@@ -1,0 +1,54 @@
+/** The benchmark's feed. It adds posts ahead of the screen, and with `?recycles` reuses those behind it. */
+
+const COLUMNS = 4;
+const PITCH = 260;
+const PIXELS_A_FRAME = 60;
+const main = /** @type {HTMLElement} */ (document.querySelector("main"));
+let posts = 0;
+
+function addPost() {
+  const oldest = main.firstElementChild;
+  const isBehind = oldest instanceof HTMLElement && oldest.getBoundingClientRect().bottom < -innerHeight;
+  const post = isBehind && location.search === "?recycles" ? oldest : newPost();
+  const [row, column] = [Math.floor(posts / COLUMNS), posts % COLUMNS];
+  post.style.inset = `${row * PITCH}px auto auto ${column * PITCH}px`;
+  const image = /** @type {HTMLImageElement} */ (post.querySelector("img"));
+  image.src = `/${posts++}.jpg`;
+  main.append(post);
+  main.style.height = `${(row + 1) * PITCH}px`;
+}
+
+function newPost() {
+  const post = document.createElement("article");
+  post.innerHTML = `<b>Name</b> <time>1 h</time><a href="#"><img alt=""></a>
+    <div>${"<button><span>12</span></button>".repeat(4)}</div>`;
+  return post;
+}
+
+/** @param {number} count */
+async function scrollPast(count) {
+  const end = (count / COLUMNS) * PITCH - innerHeight;
+  while (scrollY < end) {
+    while (posts < count && main.offsetHeight < scrollY + 3 * innerHeight) addPost();
+    scrollBy(0, PIXELS_A_FRAME);
+    await new Promise(requestAnimationFrame);
+  }
+}
+
+/**
+ * Milliseconds from a flagged image's arrival to the frame that shows its badge.
+ * @param {string} url
+ */
+async function timeBadge(url) {
+  const badge = () => document.querySelector("chromatell-layer")?.shadowRoot?.querySelector(".badge");
+  const image = new Image();
+  main.replaceChildren(image);
+  while (badge()) await new Promise(requestAnimationFrame);
+  image.src = url;
+  await new Promise((resolve) => image.addEventListener("load", resolve));
+  const start = performance.now();
+  while (!badge()?.checkVisibility()) await new Promise(requestAnimationFrame);
+  return performance.now() - start;
+}
+
+Object.assign(window, { scrollPast, timeBadge });
