@@ -8,7 +8,7 @@ import click
 from chromatell.errors import SetupError
 from chromatell_server.options import json_option
 
-SUITES = ("scoring", "extension", "dashboard")
+SUITES = ("scoring", "command", "service", "extension", "dashboard")
 
 
 @click.command()

@@ -26,6 +26,7 @@ class Relay(ThreadingHTTPServer):
         self.requests = []
         self.down = False
         self.retry_after = None
+        self.edit_answer = lambda answer: answer
         self.stand_in = None  # The URL of a `Host` that serves `https://NAME/PATH` as `/NAME/PATH`.
         self.flowing = threading.Event()
         self.flowing.set()
@@ -66,13 +67,14 @@ class Forwarder(BaseHTTPRequestHandler):
         with closing(HTTPConnection(relay.service_address)) as service:
             service.request(self.command, self.path, body, {**self.headers, "Content-Length": len(body)})
             response = service.getresponse()
-            answer = response.read()
+            answer = relay.edit_answer(response.read())
         relay.flowing.wait()
         with suppress(ConnectionError):
             self.send_response_only(response.status)
             for name, value in response.getheaders():
-                if name.lower() not in {"connection", "transfer-encoding"}:
+                if name.lower() not in {"connection", "content-length", "transfer-encoding"}:
                     self.send_header(name, value)
+            self.send_header("Content-Length", len(answer))
             self.end_headers()
             self.wfile.write(answer)
 

@@ -14,7 +14,7 @@ def test_popup_and_icon_count_the_page(browser, open_feed, host, generated, came
     host.add("/2", b"", status=404)
     page = open_feed(post("a", generated(), SMALL), post("b", camera(), SMALL), post("gone", once, SMALL))
     popup = browser.popup_for(page)
-    expect(counts(popup)).to_have_text(["2 checked", "1 flagged", "1 couldn't check"])
+    expect(counts(popup)).to_have_text(["2 checked", "1 flagged", "1 failed"])
     expect(popup.get_by_role("status")).to_contain_text("Paired")
     assert browser.icon_of(page) == ["1", "Chromatell: 1 flagged on this page"]
 

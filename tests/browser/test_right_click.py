@@ -17,7 +17,8 @@ def test_shows_progress_then_the_verdict_on_the_image(browser, relay, host, gene
     expect(heading(page)).to_have_text("Likely AI")
 
     card, picture = panel(page).bounding_box(), image(page, "a").bounding_box()
-    assert (card["x"] - picture["x"], card["y"] - picture["y"]) == pytest.approx((8, 8), abs=1)
+    assert picture["x"] < card["x"] < picture["x"] + picture["width"]
+    assert page.locator("chromatell-layer .ring").bounding_box() == pytest.approx(picture, abs=1)
     assert {check["priority"] for check in relay.checks()} == {"user"}
 
 

@@ -1,4 +1,3 @@
-from itertools import combinations
 from typing import get_args
 
 import numpy as np
@@ -6,8 +5,6 @@ import pytest
 import pywt
 from hypothesis import given
 from hypothesis import strategies as st
-from scipy.signal import correlate2d
-from scipy.stats import kurtosis, pearsonr
 from sklearn.model_selection import GridSearchCV
 from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import StandardScaler
@@ -19,33 +16,8 @@ from chromatell.features.fid import Fncc, sub_bands
 from chromatell.features.transformers import FidFeatures, SpectralFeatures
 from chromatell.files import SHIPPED_MODEL
 from chromatell.model import read_model
+from chromatell_lab.bench.reference import reference_fid
 from tests.support.pictures import picture
-
-MAPPED = {
-    "approximation map": [0],
-    "horizontal map": [1],
-    "vertical map": [2],
-    "map": [3],
-    "detail map": [1, 2, 3],
-}
-
-
-def reference_fid(pixels, wavelet, fncc, level):
-    """The paper's steps, one at a time."""
-    channels = []
-    for index in range(3):
-        approximation, details, *_ = pywt.wavedec2(pixels[..., index].astype(float), wavelet, level=level)
-        channels.append([approximation, *details])
-    features = []
-    for first, second in combinations(channels, 2):
-        if fncc == "matrix":
-            matrix = [[pearsonr(a.ravel(), b.ravel()).statistic for b in second] for a in first]
-        else:
-            a, b = (np.array(bands)[MAPPED[fncc]] for bands in (first, second))
-            a, b = a - a.mean(), b - b.mean()
-            matrix = sum(map(correlate2d, a, b)) / np.sqrt((a**2).sum() * (b**2).sum())
-        features.append(kurtosis(matrix, axis=None, fisher=False))
-    return features
 
 
 @given(

@@ -12,6 +12,9 @@ const BELOW_BADGE = 40;
 /** An image lower than this would vanish behind the panel, so the panel goes under it. */
 const SMALL_IMAGE = 160;
 
+/** The panel reaches this far onto a large image, or it would seem to belong to the next one in a grid. */
+const OVERLAP = 48;
+
 /** @type {Panel | undefined} */
 let openPanel;
 
@@ -19,6 +22,7 @@ let openPanel;
 export class Panel {
   #life = new AbortController();
   #content = element("div", { class: "content", "aria-live": "polite" });
+  #ring = element("div", { class: "ring" });
   // A popover is drawn above every lightbox, whatever its z-index.
   #card = element(
     "section",
@@ -46,7 +50,8 @@ export class Panel {
     openPanel?.close();
     openPanel = this;
     const focusedBefore = badge ?? document.activeElement;
-    layerFor(image).append(this.#card);
+    const layer = layerFor(image);
+    layer.append(this.#card);
     this.#card.showPopover();
     this.#card.focus({ preventScroll: true });
     badge?.setAttribute("aria-expanded", "true");
@@ -57,12 +62,14 @@ export class Panel {
       }
       badge?.setAttribute("aria-expanded", "false");
       this.#card.remove();
+      this.#ring.remove();
     });
     this.#closeWhenDismissed(badge);
     const resizes = new ResizeObserver(() => this.#place());
     resizes.observe(this.#content);
     this.signal.addEventListener("abort", () => resizes.disconnect());
     if (image) {
+      layer.append(this.#ring);
       this.#place = () => this.#placeOn(image, badge ? BELOW_BADGE : GAP);
       follow(image, this.#place, this.#life);
     }
@@ -120,10 +127,14 @@ export class Panel {
     card.hidden = !isOnScreen(box);
     const { offsetWidth, offsetHeight } = card;
     const mostLeft = innerWidth - offsetWidth - 3 * GAP;
-    const beside = [box.right + GAP, box.left - GAP - offsetWidth].find((x) => x >= GAP && x <= mostLeft);
+    const gap = box.width < 2 * SMALL_IMAGE ? GAP : -OVERLAP;
+    const beside = [box.right + gap, box.left - gap - offsetWidth].find((x) => x >= GAP && x <= mostLeft);
     const over = box.height < SMALL_IMAGE ? box.bottom + GAP : box.top + offset;
     const left = beside ?? Math.max(GAP, Math.min(box.left + GAP, mostLeft));
-    const top = Math.max(GAP, Math.min(beside ? box.top : over, innerHeight - offsetHeight - GAP));
+    const top = Math.max(GAP, Math.min(beside && gap > 0 ? box.top : over, innerHeight - offsetHeight - GAP));
     card.style.inset = `${Math.round(top)}px auto auto ${Math.round(left)}px`;
+    const { x, y, width, height } = box;
+    this.#ring.hidden = card.hidden;
+    this.#ring.style.cssText = `left: ${x}px; top: ${y}px; width: ${width}px; height: ${height}px`;
   }
 }
