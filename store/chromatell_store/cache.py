@@ -5,7 +5,7 @@ A judgement is kept much longer than a ticket: a URL's content can change, but a
 """
 
 import json
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from itertools import islice
 from typing import Any, TypedDict, cast
 
@@ -14,7 +14,7 @@ from redis.backoff import NoBackoff
 from redis.lock import Lock
 from redis.retry import Retry
 
-from chromatell.errors import SetupError
+from chromatell.errors import CheckError, SetupError
 from chromatell.report import Failure, Judgement
 
 # Part of the keys. Raise it when the same model would judge a file differently, or jobs change shape.
@@ -30,6 +30,7 @@ PASSING_FAILURES = frozenset(
 )
 CLOSED_CHANNEL = "chromatell:closed"  # carries the id of each ticket that closes
 _SCORING_SECONDS = 5  # A killed worker's lock holds others up this long. Past it, bytes are scored twice.
+_PIECE = 1 << 20
 _SCAN_STEP = 5000
 
 
@@ -98,8 +99,16 @@ class Cache:
         ttl = PASSING_TTL if failure["code"] in PASSING_FAILURES else LASTING_FAILURE_TTL
         self._close(job_id, Ticket(error=failure), ttl)
 
-    def upload(self, job_id: str) -> bytes | None:
-        return cast(bytes | None, self.redis.get(upload_key(job_id)))
+    def upload(self, job_id: str) -> Iterator[bytes]:
+        """Give it in pieces, so that many at once take little memory."""
+        size = self.redis.strlen(key := upload_key(job_id))
+        for start in range(0, size or 1, _PIECE):
+            piece = cast(bytes, self.redis.getrange(key, start, start + _PIECE - 1))
+            if not piece and not self.redis.exists(key):
+                raise CheckError(
+                    "check_timeout", "The upload expired before a worker was free. Send it again."
+                )
+            yield piece
 
     def forget(self, sha256: str) -> None:
         """Drop every model's judgement of a file, and the tickets that hold one."""

@@ -4,6 +4,7 @@ from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
+from chromatell.errors import CheckError
 from chromatell_lab.rig.service import wait_until
 from chromatell_store.cache import CHECK_DEADLINE, Cache
 from chromatell_store.checks import Asker, Pending, queues
@@ -70,10 +71,11 @@ def test_a_job_whose_lease_lapses_is_queued_again_with_its_upload(checks, redis)
         lease = wait_until(lambda: take(redis))
         redis.delete(*redis.keys("chromatell:lease:*"), *redis.keys("chromatell:upload:*"))
         assert wait_until(lambda: take(redis)).id == lease.id
-        assert Cache(redis).upload(lease.id) == b"pixels"
+        assert list(Cache(redis).upload(lease.id)) == [b"pixels"]
         Cache(redis).finish(lease.id, JUDGEMENT)
         assert answer.result() == JUDGEMENT
-    assert Cache(redis).upload(lease.id) is None
+    with pytest.raises(CheckError, match="expired"):
+        list(Cache(redis).upload(lease.id))
 
 
 def test_a_new_model_does_not_serve_the_old_ones_verdict(checks, redis):

@@ -102,7 +102,8 @@ class Checker:
     def _file(self, job: Assignment, url: str | None) -> Iterator[File]:
         with new_file(job.owner) as file:
             if url is None:
-                file.write(self._upload(job))
+                for piece in self._cache.upload(job.lease.id):
+                    file.write(piece)
             else:
                 start = time.monotonic()
                 try:
@@ -111,11 +112,6 @@ class Checker:
                     self._meter.time("fetch", time.monotonic() - start)
                     job.lease.leave_host()
             yield file
-
-    def _upload(self, job: Assignment) -> bytes:
-        if (data := self._cache.upload(job.lease.id)) is None:
-            raise CheckError("check_timeout", "The upload expired before a worker was free. Send it again.")
-        return data
 
     def _judge(self, job: Assignment, file: File, url: str | None, is_reported: bool) -> Judgement:
         version = self.scorers.version

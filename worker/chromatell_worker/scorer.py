@@ -1,5 +1,6 @@
 """The process that decodes strangers' files, one at a time and under caps. It opens no store."""
 
+import re
 import resource
 import signal
 import sys
@@ -15,7 +16,18 @@ from chromatell.detector import Detector
 from chromatell.errors import CheckError, SetupError
 from chromatell.report import FLAGGED
 from chromatell_worker.examine import examine, perceptual_hash
-from chromatell_worker.tasks import CPU_SECONDS, MEMORY, TOO_COMPLEX, Fingerprint, Judge, Judged
+from chromatell_worker.tasks import (
+    CPU_SECONDS,
+    LEAST_FOR_IMAGES,
+    MEMORY,
+    TOO_COMPLEX,
+    Fingerprint,
+    Judge,
+    Judged,
+)
+
+# Pillow says the same of bad data as of an allocation that the cap refused.
+_MAYBE_MEMORY = re.compile("(?i)broken data stream|create decoder|decode next frame|memory")
 
 
 def main(worker: Connection) -> None:
@@ -30,7 +42,8 @@ def main(worker: Connection) -> None:
         return
     resource.setrlimit(resource.RLIMIT_CORE, (0, 0))  # A dump would hold the image.
     if sys.platform == "linux":  # Others do not enforce it.
-        cap = psutil.Process().memory_info().data + MEMORY
+        used = psutil.Process().memory_info()
+        cap = used.data + max(MEMORY - used.rss, LEAST_FOR_IMAGES)
         resource.setrlimit(resource.RLIMIT_DATA, (cap, cap))
     worker.send(detector.version)
     while True:
@@ -43,7 +56,10 @@ def _answer(detector: Detector, task: Judge | Fingerprint, data: bytes) -> objec
     try:
         return _judge(detector, task, data) if isinstance(task, Judge) else perceptual_hash(decode(data))
     except CheckError as error:
-        return CheckError(error.code, error.message)  # without its traceback, which holds the pixels
+        message = error.message
+        if error.code == "damaged" and _MAYBE_MEMORY.search(str(error.__cause__)):
+            message = "The image file is damaged, or takes too much memory to decode."
+        return CheckError(error.code, message)  # without its traceback, which holds the pixels
     except MemoryError:
         return CheckError(**TOO_COMPLEX)
 

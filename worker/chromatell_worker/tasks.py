@@ -9,7 +9,8 @@ from chromatell_store.images import Examination
 When = Literal["always", "if_flagged", "never"]
 
 CPU_SECONDS = 15  # for one image
-MEMORY = 560 << 20  # beyond the loaded model's. 100 megapixels take 400 MB once decoded.
+MEMORY = 830 * 10**6  # with the model, so that a scorer and the process that feeds it stay under a gigabyte
+LEAST_FOR_IMAGES = 300 * 10**6  # should a model leave less than this
 TOO_COMPLEX = Failure(code="too_complex", message="The image takes too much time or memory to decode.")
 
 
