@@ -138,6 +138,16 @@ def test_a_decision_that_was_not_saved_says_so_and_keeps_its_note(page, service,
     expect_states(page, "Confirmed", "Waiting")
 
 
+def test_an_image_that_was_scrolled_out_of_sight_is_shown_and_not_decided(page, service, host):
+    page.set_viewport_size({"width": 390, "height": 480})
+    fill_queue(page, service, host, 6)
+    page.evaluate("scrollTo(0, 9999)")
+    page.get_by_role("button", name="Confirm AI").click()
+    expect(status(page)).to_contain_text("Nothing was decided")
+    page.get_by_role("button", name="Overturn").click()
+    expect_states(page, "Overturned", *["Waiting"] * 5)
+
+
 def test_a_dropped_picture_is_searched_for_or_checked(page, service):
     def drop(data):
         with page.expect_navigation():

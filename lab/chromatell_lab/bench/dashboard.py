@@ -52,8 +52,8 @@ def compare(database: str, small: Service, large: Service) -> Iterator[Row]:
             baseline, value = _medians(_getter(clients[0], small_path), _getter(clients[1], large_path))
             slowest = max(slowest, value)
             yield Row(f"{database}, {work}", value, "ms", baseline, at_most=2)
-        baseline, value = _medians(*map(_decider, clients))
-        yield Row(f"{database}, overturning and undoing", value, "ms", baseline, at_most=2)
+        baseline, value = (both / 2 for both in _medians(*map(_decider, clients)))
+        yield Row(f"{database}, an overturn or its undo", value, "ms", baseline, at_most=2)
         yield Row(f"{database}, the slowest of these", max(slowest, value), "ms", at_most=_LIMIT_MS)
         yield from _export(database, large, clients[1])
 
@@ -96,7 +96,7 @@ def _paths(client: Moderator) -> dict[str, str]:
         "overview of 30 days": "/admin/overview?days=30",
         "people": "/admin/people",
         "keys": "/admin/keys",
-        "keys by name": "/admin/keys?name=sion 1",
+        "keys by name": "/admin/keys?name=sion 0",
         "audit log": "/admin/audit",
         "audit log, filtered": "/admin/audit?actor=reviewer1&action=overturn",
     }

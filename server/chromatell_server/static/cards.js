@@ -43,6 +43,16 @@ export function goTo(card) {
   card.scrollIntoView({ block: "nearest" });
 }
 
+/**
+ * Whether half of its picture at least is on the screen, and clear of the bar.
+ * @param {HTMLElement} card
+ */
+export function isInSight(card) {
+  const { top, height } = link(card).getBoundingClientRect();
+  const floor = document.querySelector(".bar")?.getBoundingClientRect().top ?? innerHeight;
+  return !loupe?.hidden || (top + height / 2 > 0 && top + height / 2 < floor);
+}
+
 /** @param {number} steps */
 export const move = (steps) => goTo(cards[position + steps]);
 

@@ -77,6 +77,10 @@ function review(form) {
   /** @param {string} action */
   async function decide(action, withCopies = false) {
     const [chosen, here, text] = [grid.selected(), grid.current(), note.value];
+    if (here && !chosen.length && !grid.isInSight(here)) {
+      grid.goTo(here);
+      return say("Nothing was decided: the outlined image was out of sight. Here it is.", true);
+    }
     const cards = chosen.length || !here ? chosen : [here];
     const elements = cards.flatMap((card) =>
       withCopies || input("with-copies").checked ? [card, ...grid.copies(card)] : card,
