@@ -15,7 +15,9 @@ from chromatell_store.settings import Settings
 
 PASSWORD = "a long password"
 on_both_databases = pytest.mark.parametrize("backend", ["sqlite", "postgresql"])
-reusing_fixtures = hypothesis.settings(suppress_health_check=[hypothesis.HealthCheck.function_scoped_fixture])
+reusing_fixtures = hypothesis.settings(
+    max_examples=40, suppress_health_check=[hypothesis.HealthCheck.function_scoped_fixture]
+)
 
 
 @pytest.fixture

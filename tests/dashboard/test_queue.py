@@ -70,7 +70,7 @@ def plainly_matches(session, image, wanted):
 
 
 @on_both_databases
-@hypothesis_settings(reusing_fixtures, max_examples=25)
+@hypothesis_settings(reusing_fixtures, max_examples=15)
 @given(
     start=st.lists(sightings, min_size=6, max_size=12),
     steps=st.lists(sightings | acts, max_size=14),

@@ -11,7 +11,6 @@ from chromatell_lab.corpus import read_sources
 from chromatell_lab.rig.service import Service, run_command, wait_until
 from chromatell_store.likeness import MAX_DISTANCE
 from chromatell_worker.examine import perceptual_hash
-from tests.dashboard.conftest import on_both_databases
 from tests.dashboard.landscapes import landscape
 from tests.dashboard.made_up import everything_in, listed
 from tests.support.labels import MADE_BY_AI
@@ -29,7 +28,7 @@ def figures(admin):
     return dict(re.findall(r'<dt>([^<]+)</dt><dd class="value">([^<]+)', page))
 
 
-@on_both_databases
+@pytest.mark.parametrize("backend", ["postgresql", pytest.param("sqlite", marks=pytest.mark.long)])
 def test_a_decision_outlives_a_flush_a_restart_and_a_new_model(
     database, database_url, redis, redis_url, model_path, authority, host, tmp_path
 ):
@@ -115,17 +114,27 @@ def test_a_check_by_hand_goes_on_past_bad_input_and_keeps_only_on_request(admin,
     assert (too_many.status_code, f"{host.url}/100</textarea>" in too_many.text) == (400, True)
 
 
-def test_train_reads_the_reviewed_images_under_the_reviewers_labels(
-    service, admin, host, corpus, model_path, tmp_path
-):
+@pytest.fixture
+def reviewed(service, admin, host, tmp_path):
+    """The unzipped export, and the hashes of a confirmed, an overturned and a skipped image."""
     results = service.check(*(host.add(f"/{seed}", generated_jpeg(seed)) for seed in (405, 406, 407)))
-    confirmed, overturned, skipped = hashes = [result["sha256"] for result in results]
+    hashes = [result["sha256"] for result in results]
     for action, sha256 in zip(("confirm", "overturn", "skip"), hashes, strict=True):
         admin.decide(action, admin.look_at(sha256))
-    folder = tmp_path / "reviewed"
-    zipfile.ZipFile(io.BytesIO(admin.page("/admin/training.zip").content)).extractall(folder)
-    labels = {file.stem: of.generated for of in read_sources("train", [folder]) for file in of.files}
+    zipfile.ZipFile(io.BytesIO(admin.page("/admin/training.zip").content)).extractall(tmp_path / "reviewed")
+    return tmp_path / "reviewed", *hashes
+
+
+def test_the_reviewed_images_are_read_under_the_reviewers_labels(reviewed):
+    folder, confirmed, overturned, skipped = reviewed
+    labels = {
+        file.stem: source.generated for source in read_sources("train", [folder]) for file in source.files
+    }
     assert (labels[confirmed], labels[overturned], skipped in labels) == (True, False, False)
+
+
+@pytest.mark.long
+def test_train_takes_the_reviewed_images_beside_a_corpus(reviewed, corpus, model_path, tmp_path):
     options = ["--features=spectral", "--out", tmp_path / "mine.npz", "--cache", model_path.parent]
-    training = run_command("train", corpus, folder, *options)
+    training = run_command("train", corpus, reviewed[0], *options)
     assert training.returncode == 0, training.stderr

@@ -7,8 +7,6 @@ from typing import Literal
 
 from flask import render_template, request
 from pydantic import BaseModel
-from rq import Worker
-from rq.serializers import JSONSerializer
 from sqlalchemy import func, select
 
 from chromatell_server.dashboard.access import pages
@@ -19,8 +17,6 @@ from chromatell_store.checks import queues
 from chromatell_store.tables import Delivery, now
 
 _MOST_COUNTED = 5000
-# A worker beats while it waits and around each job, and a job ends within a minute.
-_SILENCE = timedelta(seconds=70)
 blueprint = pages("overview")
 
 
@@ -54,7 +50,7 @@ def page() -> str:
         total=total,
         failures=failures,
         depths={name: jobs.count for name, jobs in queues(services().redis).items()},
-        workers=_live_workers(),
+        workers=services().checks.schedule.workers(),
         most_counted=_MOST_COUNTED,
         **from_records,
     )
@@ -64,15 +60,3 @@ def _columns(periods: Collection[Counter[str]]) -> dict[str, list[int]]:
     tallied = {"Checks": "asked", "Flags": "flagged", "Confirmed": "confirm", "Overturned": "overturn"}
     columns = {title: [counts[name] for counts in periods] for title, name in tallied.items()}
     return columns | {"Wait in ms": [counts["waited_ms"] // max(1, counts["jobs"]) for counts in periods]}
-
-
-def _live_workers() -> int:
-    """Count processes, each of which runs several of RQ's workers."""
-    heard_since = now() - _SILENCE
-    return len(
-        {
-            (worker.hostname, worker.pid)
-            for worker in Worker.all(services().redis, serializer=JSONSerializer)
-            if worker.last_heartbeat and worker.last_heartbeat.replace(tzinfo=None) > heard_since
-        }
-    )
