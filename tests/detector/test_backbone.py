@@ -1,3 +1,5 @@
+import json
+
 import numpy as np
 import pytest
 from PIL import ImageOps
@@ -92,3 +94,26 @@ def test_the_8_bit_graph_agrees_with_floating_point(tmp_path, monkeypatch):
     [layers] = onnxruntime.InferenceSession(encoder_graph(weights, 224)).run(None, {"pixels": pixels})
     for tokens, expected in zip(layers, reference_tokens(weights, pixels), strict=True):
         assert np.corrcoef(tokens.mean(axis=0), expected.mean(axis=0))[0, 1] > 0.99
+
+
+def scores_of(files, **settings):
+    done = run_command("check", "--json", *files, **settings)
+    assert done.returncode == 0, done.stderr
+    return [json.loads(line)["score"] for line in done.stdout.splitlines()]
+
+
+@pytest.mark.long
+@pytest.mark.timeout(900)
+def test_a_named_provider_scores_in_floating_point_and_nearly_alike(tmp_path):
+    files = [tmp_path / name for name in ("china.jpg", "flower.jpg")]
+    for file in files:
+        file.write_bytes(encoded(photo(file.name)))
+    eight_bit, floating = scores_of(files), scores_of(files, onnx_provider="CPUExecutionProvider")
+    assert floating != eight_bit
+    assert floating == pytest.approx(eight_bit, abs=0.05)
+
+
+def test_a_provider_that_is_not_on_offer_is_named(tmp_path):
+    done = run_command("check", tmp_path, onnx_provider="NoSuchExecutionProvider")
+    assert done.returncode == 1
+    assert "CHROMATELL_ONNX_PROVIDER: this ONNX Runtime offers only" in done.stderr

@@ -15,6 +15,7 @@ PAIRS = list(combinations(range(3), 2))
 WAVELET = "haar"
 FNCC: Fncc = "detail map"
 
+_STRIP = 16  # rows that are turned at a time, which stay in the processor's cache
 _MAPPED_BANDS = {
     "approximation map": slice(0, 1),
     "horizontal map": slice(1, 2),
@@ -56,7 +57,10 @@ def sub_bands(pixels: NDArray[Any], wavelet: str, level: int = 1) -> list[Floats
 
 def _halves(channels: NDArray[Any], wavelet: str) -> tuple[Floats, Floats]:
     """Transform the columns and leave them as rows. Twice over, it is `pywt.dwt2` in half the time."""
-    low, high = pywt.dwt(np.ascontiguousarray(channels.swapaxes(1, 2), dtype=np.float64), wavelet)
+    turned = np.empty(channels.swapaxes(1, 2).shape)
+    for top in range(0, channels.shape[1], _STRIP):
+        turned[..., top : top + _STRIP] = channels[:, top : top + _STRIP].swapaxes(1, 2)
+    low, high = pywt.dwt(turned, wavelet)
     return low, high
 
 
@@ -73,8 +77,13 @@ def _shift_maps(bands: list[Floats]) -> list[Floats]:
     joined = _normalised(np.concatenate(bands, axis=1)).astype(np.float32).reshape(3, -1, height, width)
     # Padding keeps shifts from wrapping. What is padded beyond that, for speed, is no shift and is cut out.
     rows, columns = padded = [fft.next_fast_len(2 * side - 1, real=True) for side in (height, width)]
-    spectra = fft.rfft2(joined, padded)
-    maps = (fft.irfft2((spectra[a] * spectra[b].conj()).sum(axis=0), padded) for a, b in PAIRS)
+    cross_spectra = np.zeros((len(PAIRS), rows, columns // 2 + 1), np.complex64)
+    for channels in joined.swapaxes(0, 1):
+        # Rows first, so that those of the padding are never transformed.
+        spectra = [fft.fft(fft.rfft(band, columns), rows, axis=0) for band in channels]
+        for total, (a, b) in zip(cross_spectra, PAIRS, strict=True):
+            total += spectra[a] * spectra[b].conj()
+    maps = (fft.irfft2(total, padded) for total in cross_spectra)
     spare_rows, spare_columns = slice(height, rows - height + 1), slice(width, columns - width + 1)
     return [np.delete(np.delete(shifts, spare_rows, axis=0), spare_columns, axis=1) for shifts in maps]
 
@@ -89,6 +98,6 @@ def _normalised(bands: Floats) -> Floats:
 
 def kurtosis(matrix: Floats) -> float:
     """Pearson's (3 for a normal distribution), or 0 where undefined."""
-    squares = np.square(matrix - matrix.mean())
-    variance = squares.mean()
-    return float(np.square(squares).mean() / variance**2) if variance > 1e-24 else 0.0
+    powers = matrix - matrix.mean()
+    variance = np.square(powers, out=powers).mean()
+    return float(np.square(powers, out=powers).mean() / variance**2) if variance > 1e-24 else 0.0
