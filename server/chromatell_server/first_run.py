@@ -6,24 +6,27 @@ from sqlalchemy.orm import Session
 from chromatell_store import accounts, keys
 from chromatell_store.database import migrate, open_database, writing
 from chromatell_store.settings import Settings
-from chromatell_store.tables import Account
+from chromatell_store.tables import Account, ApiKey
 
 
-def prepare_database(settings: Settings) -> dict[str, str]:
-    """Give the credentials that were made up just now, by name. They cannot be read back later."""
+def prepare_database(settings: Settings) -> None:
     migrate(settings.database)
-    made = {}
     with writing(open_database(settings.database)) as session:
-        is_first_run = session.scalar(select(Account.id).limit(1)) is None
         if settings.admin_password:
             _configure_admin(session, settings.admin_password.get_secret_value())
-        elif is_first_run:
+        keys.set_configured_key(session, settings.api_key.get_secret_value() if settings.api_key else None)
+        accounts.cookie_secret(session)  # now, so that API processes do not race to make it
+
+
+def make_missing_credentials(settings: Settings) -> dict[str, str]:
+    """Give them by name. They cannot be read back later, so call this only once the start has succeeded."""
+    made = {}
+    with writing(open_database(settings.database)) as session:
+        if session.scalar(select(Account.id).limit(1)) is None:
             made["Username"], made["Password"] = accounts.ADMIN, accounts.new_password()
             accounts.create(session, accounts.ADMIN, "admin", made["Password"])
-        keys.set_configured_key(session, settings.api_key.get_secret_value() if settings.api_key else None)
-        if is_first_run and not settings.api_key:
+        if session.scalar(select(ApiKey.id).limit(1)) is None:
             made["API key"] = keys.create_key(session, "First run")
-        accounts.cookie_secret(session)  # now, so that API processes do not race to make it
     return made
 
 

@@ -1,5 +1,6 @@
 """`chromatell serve`: run Redis, the API and the workers until told to stop."""
 
+import math
 import os
 import signal
 import socket
@@ -12,13 +13,11 @@ from contextlib import ExitStack, closing, suppress
 from http.client import HTTPConnection
 from pathlib import Path
 
-from redis import Redis, RedisError
+from redis import RedisError
 
-from chromatell.backbone.encoder import prepare_graph
 from chromatell.errors import SetupError
-from chromatell.model import read_model
 from chromatell_server.children import Child, restart_dead, stop
-from chromatell_server.first_run import prepare_database
+from chromatell_server.first_run import make_missing_credentials, prepare_database
 from chromatell_server.local_redis import start_redis
 from chromatell_store.cache import connect, require_answer
 from chromatell_store.logs import start_logging
@@ -37,19 +36,22 @@ class _Service:
             if number != signal.SIGHUP or signal.getsignal(number) != signal.SIG_IGN:  # `nohup` keeps working
                 signal.signal(number, lambda *_: self._stopping.set())
 
-    def add(self, children: list[Child], is_ready: Callable[[], object]) -> None:
-        """Wait until the children serve. They will be stopped together, before those added earlier."""
-        self._cleanup.callback(stop, children)
-        self._children += children
-        end = time.monotonic() + _START_SECONDS
-        while not self._stopping.wait(0.05):
+    def add(self, child: Child) -> Child:
+        """It will be stopped before those added earlier."""
+        self._cleanup.callback(stop, [child])
+        self._children.append(child)
+        return child
+
+    def wait_until(self, is_ready: Callable[[], object], seconds: float) -> None:
+        end = time.monotonic() + seconds
+        while not self._stopping.wait(0.02):
             if ended := [child.name for child in self._children if not child.running]:
                 raise SetupError(f"{ended[0]} could not start.")
             with suppress(RedisError, OSError):
                 if is_ready():
                     return
             if time.monotonic() > end:
-                raise SetupError(f"The service was not ready within {_START_SECONDS} seconds.")
+                raise SetupError(f"The service was not ready within {seconds} seconds.")
         raise SystemExit
 
     def watch(self) -> None:
@@ -59,9 +61,6 @@ class _Service:
 
 def serve(settings: Settings) -> None:
     start_logging(settings.log_level)
-    # Here and not in the workers, so that a slow download is not taken for a failed start.
-    if settings.workers and (features := read_model(settings.model)[0].features).backbone:
-        prepare_graph(features.overview_side)
     with ExitStack() as cleanup:
         service = _Service(cleanup)
         listener = cleanup.enter_context(_listen(settings.host, settings.port))
@@ -70,21 +69,27 @@ def serve(settings: Settings) -> None:
         else:
             folder = cleanup.enter_context(tempfile.TemporaryDirectory(prefix="chromatell-"))
             local_redis, redis_url = start_redis(Path(folder))
-            service.add([local_redis], connect(redis_url).ping)
-        _show_credentials(prepare_database(settings))
+            service.add(local_redis)
+            service.wait_until(connect(redis_url).ping, _START_SECONDS)
 
         env = os.environ | {
             "CHROMATELL_REDIS_URL": redis_url,
             "CHROMATELL_DATA_DIR": str(settings.data_dir),
             "CHROMATELL_WORKERS": str(settings.workers),
         }
-        api = Child("The API", _api_command(listener), env, fds=[listener.fileno()])
-        worker_command = [sys.executable, "-P", "-m", "chromatell_server", "worker"]
-        workers = [Child("The worker", worker_command, env)] if settings.workers else []
+        if settings.workers:  # It loads the model while the database is set up.
+            worker = service.add(
+                Child("The worker", [sys.executable, "-P", "-m", "chromatell_server", "worker"], env)
+            )
+        prepare_database(settings)
+        service.add(Child("The API", _api_command(listener), env, fds=[listener.fileno()]))
         host = {"0.0.0.0": "127.0.0.1", "::": "::1"}.get(settings.host, settings.host)
-        port, redis = listener.getsockname()[1], connect(redis_url)
-        service.add([api, *workers], lambda: _are_working(workers, redis) and _is_healthy(host, port))
+        port, schedule = listener.getsockname()[1], Schedule(connect(redis_url))
+        service.wait_until(lambda: _is_healthy(host, port), _START_SECONDS)
+        if settings.workers:  # It may have a backbone to download.
+            service.wait_until(lambda: worker.process.pid in schedule.pids_here(), math.inf)
 
+        _show_credentials(make_missing_credentials(settings))
         authority = f"[{host}]:{port}" if ":" in host else f"{host}:{port}"
         print(f"Chromatell is running. Open http://{authority}/ to get started. Ctrl-C stops it.", flush=True)
         service.watch()
@@ -109,10 +114,6 @@ def _show_credentials(credentials: dict[str, str]) -> None:
 def _api_command(listener: socket.socket) -> list[str]:
     options = ["--config=python:chromatell_server.gunicorn_config", f"--bind=fd://{listener.fileno()}"]
     return [sys.executable, "-P", "-m", "gunicorn", *options]
-
-
-def _are_working(workers: list[Child], redis: Redis) -> bool:
-    return {child.process.pid for child in workers} <= Schedule(redis).pids_here()
 
 
 def _is_healthy(host: str, port: int) -> bool:

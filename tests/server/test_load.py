@@ -98,3 +98,10 @@ def test_no_owner_takes_over_half_of_a_room():
         assert [a(5), a(1), b(4), c(2), c(1)] == [True, False, True, False, True]
     with room.share("c") as c:
         assert c(5)
+
+
+def test_a_client_that_hangs_up_stops_keeping_its_checks_queued(tmp_path):
+    with Service(tmp_path, workers=0, log_level="info") as service:
+        with begin(service, "/v1/checks", json.dumps({"urls": ["nothing"], "wait": 55})):
+            pass
+        wait_until(lambda: '"route": "/v1/checks"' in service.output, seconds=40)

@@ -7,7 +7,7 @@ from sqlalchemy import text
 
 from chromatell.errors import SetupError
 from chromatell_lab.rig.postgres import new_database
-from chromatell_server.first_run import prepare_database
+from chromatell_server.first_run import make_missing_credentials, prepare_database
 from chromatell_store import keys
 from chromatell_store.database import await_tables, migrate, open_engine
 from chromatell_store.settings import Settings
@@ -36,7 +36,8 @@ def test_a_later_releases_database_is_refused(database, database_url):
 
 def prepare(url, together):
     together.wait()
-    return prepare_database(Settings(database_url=url))
+    prepare_database(Settings(database_url=url))
+    return make_missing_credentials(Settings(database_url=url))
 
 
 @pytest.mark.parametrize("backend", ["sqlite", "postgresql"])

@@ -13,7 +13,9 @@ from chromatell_store.checks import DASHBOARD
 from chromatell_store.settings import Settings
 from chromatell_worker.jobs import Assignment, Checker
 from chromatell_worker.scorers import Scorers
-from tests.support.pictures import camera_jpeg, generated_jpeg
+from chromatell_worker.spool import new_file
+from chromatell_worker.tasks import Fingerprint
+from tests.support.pictures import camera_jpeg, encoded, generated_jpeg, photo
 from tests.support.queue import checks_on, job_of, take
 
 
@@ -88,3 +90,22 @@ def test_a_senseless_retry_after_pauses_nothing(checker, host):
         busy = host.add(f"/{n}", b"", status=503, headers={"Retry-After": value})
         assert run(checker, busy)[0]["error"]["code"] == "host_busy"
     assert "value" in run(checker, host.add("/image", camera_jpeg(1)))[0]
+
+
+def test_one_owners_slow_images_do_not_hold_up_anothers(checker):
+    slow, finished = encoded(photo().resize((3000, 2000)), "PNG", compress_level=1), []
+
+    def judge(owner, data):
+        with new_file(owner) as file:
+            file.write(data)
+            checker.scorers.run(Fingerprint(), file, owner, is_urgent=False)
+        finished.append(owner)
+
+    with ThreadPoolExecutor(12) as pool:
+        for _ in range(8):
+            pool.submit(judge, "greedy", slow)
+        wait_until(lambda: finished)
+        for _ in range(4):
+            pool.submit(judge, "modest", encoded(photo().resize((32, 32))))
+    assert sorted(finished) == ["greedy"] * 8 + ["modest"] * 4
+    assert finished[-2:] == ["greedy", "greedy"]

@@ -1,5 +1,6 @@
 """The process that decodes strangers' files, one at a time and under caps. It opens no store."""
 
+import os
 import re
 import resource
 import signal
@@ -11,6 +12,7 @@ import pillow_heif
 import psutil
 from PIL import AvifImagePlugin
 
+from chromatell.backbone.encoder import PROVIDER_VARIABLE
 from chromatell.decode import decode
 from chromatell.detector import Detector
 from chromatell.errors import CheckError, SetupError
@@ -31,8 +33,6 @@ _MAYBE_MEMORY = re.compile("(?i)broken data stream|create decoder|decode next fr
 
 
 def main(worker: Connection) -> None:
-    for number in (signal.SIGINT, signal.SIGTERM):  # The worker still needs it for the jobs in hand.
-        signal.signal(number, signal.SIG_IGN)
     # A process has one core, and each thread's stack would count against the cap.
     AvifImagePlugin.DEFAULT_MAX_THREADS = pillow_heif.options.DECODE_THREADS = 1
     try:
@@ -40,8 +40,14 @@ def main(worker: Connection) -> None:
     except SetupError as error:
         worker.send(error)
         return
+    if "chromatell.backbone.graph" in sys.modules:  # It has just built that, and would keep the memory.
+        worker.send(None)
+        os.execv(sys.executable, sys.orig_argv)
+    for number in (signal.SIGINT, signal.SIGTERM):  # The worker still needs it for the jobs in hand.
+        signal.signal(number, signal.SIG_IGN)
     resource.setrlimit(resource.RLIMIT_CORE, (0, 0))  # A dump would hold the image.
-    if sys.platform == "linux":  # Others do not enforce it.
+    # Only Linux enforces it, and a GPU's runtime maps far more than it uses.
+    if sys.platform == "linux" and not os.environ.get(PROVIDER_VARIABLE):
         used = psutil.Process().memory_info()
         cap = used.data + max(MEMORY - used.rss, LEAST_FOR_IMAGES)
         resource.setrlimit(resource.RLIMIT_DATA, (cap, cap))
@@ -74,5 +80,5 @@ def _judge(detector: Detector, task: Judge, data: bytes) -> Judged:
 
 
 if __name__ == "__main__":
-    with suppress(EOFError, ConnectionError):  # The worker has ended.
+    with suppress(EOFError, ConnectionError, KeyboardInterrupt):  # The worker has ended.
         main(Connection(int(sys.argv[1])))

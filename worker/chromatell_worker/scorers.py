@@ -34,12 +34,14 @@ class _Scorer:
             self.process = subprocess.Popen(
                 command, env=os.environ | _ONE_THREAD, pass_fds=[theirs.fileno()], stdin=subprocess.DEVNULL
             )
-        self.pipe.send((settings.model, settings.trust_anchors))
+        self._files = (settings.model, settings.trust_anchors)
+        self.pipe.send(self._files)
 
     def await_model(self) -> str:
         """Give its version."""
         try:
-            answer = self.pipe.recv()
+            while (answer := self.pipe.recv()) is None:  # It is starting afresh.
+                self.pipe.send(self._files)
         except (EOFError, ConnectionError) as error:
             raise SetupError("A scoring process ended while it loaded the model.") from error
         if isinstance(answer, SetupError):
