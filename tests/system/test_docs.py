@@ -3,6 +3,7 @@ from pathlib import Path
 
 import pytest
 
+from chromatell.backbone.encoder import PROVIDER_VARIABLE
 from chromatell.backbone.weights import FOLDER_VARIABLE
 from chromatell_server.cli import main
 from chromatell_store.settings import PREFIX, Settings
@@ -13,7 +14,8 @@ ROOT = Path(__file__).parents[2]
 def test_the_table_of_settings_is_complete():
     documented = re.findall(rf"^\| `{PREFIX}(\w+)`", (ROOT / "docs/settings.md").read_text(), re.MULTILINE)
     assert sorted(documented) == sorted(
-        [*(name.upper() for name in Settings.model_fields), FOLDER_VARIABLE.removeprefix(PREFIX)]
+        name.upper().removeprefix(PREFIX)
+        for name in [*Settings.model_fields, FOLDER_VARIABLE, PROVIDER_VARIABLE]
     )
 
 
@@ -34,3 +36,11 @@ def test_each_error_code_is_documented():
     page = (ROOT / "docs/api.md").read_text()
     assert len(codes) > 15
     assert [code for code in codes if f"`{code}`" not in page] == []
+
+
+def test_each_promise_names_a_test_that_exists():
+    page = (ROOT / "docs/security.md").read_text()
+    rows = [line for line in page.splitlines() if line.startswith("| ") and not line.startswith("| Promise")]
+    tests = "".join(path.read_text() for path in (ROOT / "tests").rglob("test_*.py"))
+    assert [row for row in rows if "`test_" not in row] == []
+    assert [name for name in re.findall(r"`(test_\w+)`", page) if f"def {name}(" not in tests] == []
