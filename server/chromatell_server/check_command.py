@@ -19,7 +19,8 @@ from chromatell.errors import CheckError
 from chromatell.files import images_in, read_image
 from chromatell.report import Failure, Report
 from chromatell_server.badges import badge_for
-from chromatell_store.settings import Settings, usable_cores
+from chromatell_store.machine import usable_cores
+from chromatell_store.settings import Settings
 from chromatell_worker.fetch import Fetcher
 
 
