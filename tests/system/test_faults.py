@@ -15,7 +15,9 @@ from chromatell_lab.rig.service import Service, wait_until
 from chromatell_store.cache import PASSING_FAILURES, PASSING_TTL, connect
 from tests.support.pictures import camera_jpeg, generated_jpeg
 
-pytestmark = pytest.mark.parametrize("count", [60, pytest.param(1000, marks=pytest.mark.long)])
+pytestmark = pytest.mark.parametrize(
+    "count", [60, pytest.param(1000, marks=[pytest.mark.long, pytest.mark.timeout(900)])]
+)
 VERDICTS = ["likely", "no_signs", "no_signs", "no_signs"]
 FILES = [generated_jpeg(1), *map(camera_jpeg, range(3))]
 

@@ -1,6 +1,9 @@
 """The product installed as users install it, away from the checkout."""
 
 import io
+import re
+import shlex
+import shutil
 import subprocess
 import sys
 import zipfile
@@ -11,7 +14,8 @@ import requests
 from uv import find_uv_bin
 
 from chromatell_lab.rig.service import Service
-from tests.support.pictures import camera_jpeg
+from tests.support.labels import MADE_BY_AI
+from tests.support.pictures import camera_jpeg, encoded, photo
 
 ROOT = Path(__file__).parents[2]
 
@@ -43,6 +47,26 @@ def test_an_installed_copy_serves_verdicts_and_the_extension(tmp_path, source):
     assert {name.rstrip("/") for name in offered.namelist()} == {
         str(path.relative_to(extension)) for path in extension.rglob("*")
     }
+
+
+@pytest.mark.long
+@pytest.mark.timeout(900)
+def test_what_the_dockerfile_installs_serves_from_its_first_run(tmp_path, host, monkeypatch):
+    source, installed = tmp_path / "source", tmp_path / "installed"
+    for name in re.findall(r"^!(.+)", (ROOT / ".dockerignore").read_text(), re.MULTILINE):
+        (source / name).parent.mkdir(parents=True, exist_ok=True)
+        (shutil.copytree if (ROOT / name).is_dir() else shutil.copy)(ROOT / name, source / name)
+    [step] = re.findall(r"^RUN uv (.+)", (ROOT / "Dockerfile").read_text().replace("\\\n", ""), re.MULTILINE)
+    monkeypatch.setenv("UV_PROJECT_ENVIRONMENT", str(installed))
+    subprocess.run(f"{shlex.quote(find_uv_bin())} {step}", shell=True, cwd=source, check=True)
+    shutil.rmtree(source)
+    monkeypatch.setenv("XDG_CACHE_HOME", str(tmp_path / "cache"))
+    with Service(tmp_path, command=[installed / "bin/chromatell"], fetch_allow="127.0.0.1") as service:
+        [result] = service.check(host.add("/image", encoded(photo(), xmp=MADE_BY_AI)))
+        pages = ("/admin", "/admin/overview", f"/admin/images/{result['sha256']}", "/extension.zip")
+        assert [page.status_code for page in map(service.moderator().page, pages)] == [200] * 4
+        [scorer] = service.processes("chromatell_worker.scorer")
+        assert scorer.memory_info().rss < 500 * 10**6  # Building the backbone takes twice that.
 
 
 def test_the_wheel_holds_the_model_the_migrations_and_the_extension_under_our_own_names(tmp_path):

@@ -78,7 +78,7 @@ class Service(Client):
             self.process = subprocess.Popen(
                 [*command, "serve", *options], env=environment(**settings), cwd=folder, stdout=log, stderr=log
             )
-        wait_until(lambda: "is running" in self.output or self.process.poll() is not None)
+        wait_until(lambda: "is running" in self.output or self.process.poll() is not None, seconds=170)
         if self.process.poll() is not None:
             raise SetupError(self.output)
         self.url = self._printed(r"Open (\S+)/ ")
