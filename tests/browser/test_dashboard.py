@@ -176,7 +176,7 @@ LAPTOP, PHONE = {"width": 1280, "height": 800}, {"width": 340, "height": 740}
     ("scheme", "size"),
     [
         ("light", LAPTOP),
-        ("dark", PHONE),
+        pytest.param("dark", PHONE, marks=pytest.mark.long),
         pytest.param("dark", LAPTOP, marks=pytest.mark.long),
         pytest.param("light", PHONE, marks=pytest.mark.long),
     ],
