@@ -26,11 +26,12 @@ const SITES = [bluesky, facebook, instagram, linkedin, messenger, reddit, thread
  * @returns {Site | undefined}
  */
 export function rulesFor(hostname) {
-  return SITES.find(
-    ({ hosts, marker }) =>
-      hosts?.some((host) => `.${hostname}`.endsWith(`.${host}`)) ||
-      (marker && document.getElementById(marker)),
-  );
+  return SITES.find(({ hosts }) => hosts?.some((host) => `.${hostname}`.endsWith(`.${host}`)));
+}
+
+/** The rules of software that runs on any domain, once the page has shown its marker. */
+export function rulesByMarker() {
+  return SITES.find(({ marker }) => marker && document.getElementById(marker));
 }
 
 /**

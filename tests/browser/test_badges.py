@@ -150,3 +150,23 @@ def test_badges_work_under_a_strict_content_security_policy(browser, relay, host
     browser.add_site()
     page = browser.open(host.add("/strict", html.encode(), content_type="text/html"))
     expect(badges(page)).to_have_css("background-color", "rgb(91, 75, 219)")
+
+
+def test_badge_never_shows_over_a_fixed_header_and_returns_after_a_fling(open_feed, generated):
+    page = open_feed('<p style="height: 400px">', post("a", generated()), '<p style="height: 3000px">')
+    expect_badges_on(page, "a")
+    fling = """async pixels => {
+        const badge = document.querySelector("chromatell-layer").shadowRoot.querySelector(".badge");
+        const header = document.querySelector("header").getBoundingClientRect();
+        const overHeader = [];
+        for (let frame = 0; frame < 14; frame++) {
+            scrollBy(0, pixels);
+            await new Promise(requestAnimationFrame);
+            const { top, height } = badge.getBoundingClientRect();
+            if (!badge.hidden && top + height / 2 < header.bottom) overHeader.push(top);
+        }
+        return overHeader;
+    }"""
+    assert page.evaluate(fling, 50) == []
+    assert page.evaluate(fling, -50) == []
+    expect_badges_on(page, "a")

@@ -27,7 +27,7 @@ import { FeedVerdicts, keyOf } from "./verdicts.js";
 /** A picture grows, loses its blur or turns private without any event, so those nearby are looked at again. */
 const REVIEW_MS = 500;
 
-/** While the page scrolls, a picture must stay near for this long, which leaves out what is flicked past. */
+/** While the page scrolls, a picture must stay near for about this long, which leaves out what is flicked past. */
 const DWELL_MS = 150;
 
 /** Long enough for the images of one screen to share a request. */
@@ -137,8 +137,10 @@ export class Feed {
     const isWanted = picture && (this.#behaviour.automatic || this.#requested.has(keyOf(picture.copies)));
     this.#nearby.set(element, isWanted ? picture : null);
     if (!isWanted) return;
-    const isScrolling = performance.now() - (this.#lastScrolls[1] ?? 0) < DWELL_MS;
-    this.#verdicts.want(picture.copies, isScrolling ? DWELL_MS : GATHER_MS);
+    const now = performance.now();
+    const isScrolling = now - (this.#lastScrolls[1] ?? 0) < DWELL_MS;
+    // Rounded to a common beat, so that the rows of a moving feed share a request.
+    this.#verdicts.want(picture.copies, isScrolling ? 1.5 * DWELL_MS - (now % DWELL_MS) : GATHER_MS);
     this.#mark(picture);
   }
 
@@ -163,7 +165,8 @@ export class Feed {
   }
 
   #pictures() {
-    return [...this.#nearby.values()].filter((picture) => picture !== null);
+    const pictures = [...this.#nearby.values()].filter((picture) => picture !== null);
+    return pictures.filter(({ element }) => element.isConnected);
   }
 
   #wanted() {

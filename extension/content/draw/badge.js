@@ -16,6 +16,9 @@ const COMPACT = { height: 18, inset: 0, below: 100 };
 /** A page's fixed bars lie within this distance of the window's top and bottom. */
 const BAR_HEIGHT = 160;
 
+/** Pixels a frame, at which nobody can read a badge or click it. */
+const FLYING = 24;
+
 /** @type {Set<HTMLElement>} */
 const buttons = new Set();
 
@@ -26,6 +29,7 @@ export class Badge {
   #corners;
   #hint = element("span", { class: "hint" });
   #lastState = "";
+  #lastY = Number.NaN;
   /** How far the badge's middle lies under the top of its picture's element. */
   #drop = 0;
 
@@ -70,6 +74,13 @@ export class Badge {
   #follow(thorough) {
     const { x, y, width, height } = this.#picture.getBoundingClientRect();
     const fromEdge = Math.min(y + this.#drop, innerHeight - y - this.#drop);
+    const isFlying = !thorough && Math.abs(y - this.#lastY) > FLYING;
+    this.#lastY = y;
+    if (y > innerHeight || y + height < 0 || (isFlying && fromEdge < BAR_HEIGHT)) {
+      this.button.toggleAttribute("hidden", true);
+      this.#lastState = "";
+      return;
+    }
     const zone = fromEdge < 0 ? "outside" : fromEdge < BAR_HEIGHT ? y : "middle";
     const state = `${Math.round(x + scrollX)} ${Math.round(y + scrollY)} ${width} ${height} ${zone}`;
     if (thorough || state !== this.#lastState) this.#place(y);
@@ -90,7 +101,7 @@ export class Badge {
     const fits = isOnScreen(box) && Math.min(box.width, box.height) >= height + 2 * inset;
     const spot = fits ? this.#freeSpot(spots, box) : undefined;
     this.#drop = ((spot ?? spots[0])?.middle.y ?? 0) - elementTop;
-    this.button.hidden = !spot;
+    this.button.toggleAttribute("hidden", !spot);
     if (!spot) return;
 
     const layer = layerFor(this.#picture);

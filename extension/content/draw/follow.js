@@ -4,18 +4,23 @@ import { sourceOf } from "../find/picture.js";
 
 /** Not every move or cover has an event, so each follower also takes a thorough look this often. */
 const THOROUGH_MS = 250;
+const SCROLLING_MS = 100;
 
 /** @type {Set<(thorough: boolean) => void>} */
 const followers = new Set();
 let timer = 0;
 let awaitingFrame = false;
+let scrolledAt = -Infinity;
 
 /** @param {boolean} thorough */
 function update(thorough) {
   for (const follower of followers) follower(thorough);
 }
 
-const updateCheaply = () => update(false);
+function onScroll() {
+  scrolledAt = performance.now();
+  update(false);
+}
 
 /** Look again before the next frame is drawn. */
 export function followSoon() {
@@ -23,7 +28,8 @@ export function followSoon() {
   awaitingFrame = true;
   requestAnimationFrame(() => {
     awaitingFrame = false;
-    update(true);
+    // A feed changes in most frames while it scrolls.
+    update(performance.now() - scrolledAt > SCROLLING_MS);
   });
 }
 
@@ -44,7 +50,7 @@ export function follow(element, place, life) {
 
   if (followers.size === 0) {
     timer = setInterval(() => document.hidden || update(true), THOROUGH_MS);
-    addEventListener("scroll", updateCheaply, { capture: true, passive: true });
+    addEventListener("scroll", onScroll, { capture: true, passive: true });
     addEventListener("resize", followSoon);
   }
   followers.add(follower);
@@ -52,7 +58,7 @@ export function follow(element, place, life) {
     followers.delete(follower);
     if (followers.size > 0) return;
     clearInterval(timer);
-    removeEventListener("scroll", updateCheaply, { capture: true });
+    removeEventListener("scroll", onScroll, { capture: true });
     removeEventListener("resize", followSoon);
   });
   follower(true);

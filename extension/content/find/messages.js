@@ -1,7 +1,7 @@
 /** Tells private messages, which are never checked unasked, from the rest of a page. */
 
 import { onUserEvent } from "../../common/dom.js";
-import { rulesFor } from "../../sites/index.js";
+import { rulesByMarker, rulesFor } from "../../sites/index.js";
 import { closest, elementsIn } from "./tree.js";
 
 const DIALOGS = 'dialog, [role="dialog"], [aria-modal="true"], [popover]';
@@ -51,8 +51,8 @@ function isMessagePage() {
 }
 
 /** Not from `location`, which says nothing in a frame that its page wrote. */
-const HOSTNAME = URL.parse(window.origin)?.hostname ?? "";
+const RULES_OF_HOST = rulesFor(URL.parse(window.origin)?.hostname ?? "");
 
 function rulesHere() {
-  return rulesFor(HOSTNAME);
+  return RULES_OF_HOST ?? rulesByMarker();
 }

@@ -33,7 +33,12 @@ export function watchPictures({ onNear, onChange, onMove }, signal) {
     (entries) => {
       for (const { target, isIntersecting } of entries) onNear(target, isIntersecting);
     },
-    { rootMargin: NEAR_SCREEN, scrollMargin: NEAR_SCREEN },
+    // Without a delay, every picture of a long feed is measured in every frame.
+    /** @type {IntersectionObserverInit} */ ({
+      rootMargin: NEAR_SCREEN,
+      scrollMargin: NEAR_SCREEN,
+      delay: 100,
+    }),
   );
 
   const mutations = new MutationObserver((records) => {
