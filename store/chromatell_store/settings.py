@@ -22,7 +22,7 @@ from sqlalchemy.exc import ArgumentError
 from chromatell.errors import SetupError
 from chromatell.files import SHIPPED_MODEL
 from chromatell.trust import read_trust_anchors
-from chromatell_store.machine import usable_cores as usable_cores
+from chromatell_store.machine import usable_cores
 
 PREFIX = "CHROMATELL_"
 MAX_RATE_LIMIT = 1_000_000

@@ -17,7 +17,6 @@ from chromatell.decode import decode
 from chromatell.detector import Detector
 from chromatell.errors import CheckError, SetupError
 from chromatell.report import FLAGGED
-from chromatell_worker.examine import examine, perceptual_hash
 from chromatell_worker.tasks import (
     CPU_SECONDS,
     LEAST_FOR_IMAGES,
@@ -60,7 +59,7 @@ def main(worker: Connection) -> None:
 
 def _answer(detector: Detector, task: Judge | Fingerprint, data: bytes) -> object:
     try:
-        return _judge(detector, task, data) if isinstance(task, Judge) else perceptual_hash(decode(data))
+        return _judge(detector, task, data) if isinstance(task, Judge) else _fingerprint(data)
     except CheckError as error:
         message = error.message
         if error.code == "damaged" and _MAYBE_MEMORY.search(str(error.__cause__)):
@@ -76,7 +75,15 @@ def _judge(detector: Detector, task: Judge, data: bytes) -> Judged:
         judgement = detector.judge_picture(picture, data, task.sha256)
     if not task.wants_examination(judgement["verdict"] in FLAGGED):
         return Judged(judgement, None)
+    from chromatell_worker.examine import examine  # Its imports would add a third to the start-up.
+
     return Judged(judgement, examine(data, judgement, detector.model, task.keep_pixels, picture))
+
+
+def _fingerprint(data: bytes) -> int:
+    from chromatell_worker.examine import perceptual_hash
+
+    return perceptual_hash(decode(data))
 
 
 if __name__ == "__main__":

@@ -1,10 +1,12 @@
 """What a worker asks of its scorers, and within which caps."""
 
 from dataclasses import dataclass
-from typing import Literal, NamedTuple
+from typing import TYPE_CHECKING, Literal, NamedTuple
 
 from chromatell.report import Failure, Judgement
-from chromatell_store.images import Examination
+
+if TYPE_CHECKING:  # A scorer starts faster without SQLAlchemy.
+    from chromatell_store.images import Examination
 
 When = Literal["always", "if_flagged", "never"]
 
@@ -27,7 +29,7 @@ class Judge:
 
 class Judged(NamedTuple):
     judgement: Judgement
-    examination: Examination | None
+    examination: "Examination | None"
 
 
 class Fingerprint:
