@@ -12,10 +12,13 @@ import pytest
 from chromatell_lab.rig.crowd import Crowd
 from chromatell_lab.rig.host import Host
 from chromatell_lab.rig.service import Service, wait_until
+from chromatell_server.app import create_app
 from chromatell_server.rooms import MOST_UPLOADS, MOST_WAITERS
+from chromatell_store import keys
 from chromatell_store.machine import allow_many_connections
 from chromatell_store.room import Room
 from chromatell_store.schedule import HOST_SLOTS
+from chromatell_store.settings import Settings
 from tests.support.pictures import camera_jpeg
 
 
@@ -84,12 +87,16 @@ def test_a_keys_waiting_clients_and_uploads_leave_the_api_free(tmp_path):
         )
 
 
-def test_a_key_over_its_limit_is_told_when_to_come_back(tmp_path):
-    with Service(tmp_path, workers=0, key_rate_limit=3) as service:
-        refusal = service.post("/v1/checks", json={"urls": list("abcd")})
-        assert (refusal.status_code, refusal.json()["error"]["code"]) == (429, "rate_limited")
-        assert 0 < int(refusal.headers["Retry-After"]) <= 60
-        assert len(service.check(*"abc", wait=0)) == 3
+def test_a_key_over_its_limit_is_told_when_to_come_back(redis_url, database_url, database):
+    with database.begin() as session:
+        headers = {"Authorization": f"Bearer {keys.create_key(session, 'Limited')}"}
+    app = create_app(Settings(redis_url=redis_url, database_url=str(database_url), key_rate_limit=3))
+    refusal = app.test_client().post("/v1/checks", json={"urls": list("abcd")}, headers=headers)
+    assert (refusal.status_code, refusal.json["error"]["code"]) == (429, "rate_limited")
+    assert 0 < int(refusal.headers["Retry-After"]) <= 60
+    assert (
+        app.test_client().post("/v1/checks", json={"urls": list("abc")}, headers=headers).status_code == 200
+    )
 
 
 def test_no_owner_takes_over_half_of_a_room():

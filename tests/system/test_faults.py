@@ -117,7 +117,7 @@ def test_redis_flushed(deployment, host, count):
             time.sleep(0.1)
 
 
-@pytest.mark.parametrize("policy", ["noeviction", "volatile-lru"])
+@pytest.mark.parametrize("policy", [pytest.param("noeviction", marks=pytest.mark.long), "volatile-lru"])
 def test_redis_full(deployment, host, count, policy):
     redis = deployment.redis
     before = redis.config_get("maxmemory", "maxmemory-policy")
