@@ -4,15 +4,18 @@ import sqlite3
 import sys
 from contextlib import closing
 from itertools import count
+from pathlib import Path
 
 import pytest
 from click.testing import CliRunner
 
+from chromatell.features.fid import FNCC, WAVELET
 from chromatell_lab.paper import sets
 from chromatell_lab.paper.metrics import METRICS
 from chromatell_server.cli import main
 from tests.support.pictures import encoded, picture
 
+ROOT = Path(__file__).parents[2]
 IMAGES = 12
 
 
@@ -123,3 +126,8 @@ def test_a_missing_source_and_a_broken_file_are_named(paper, corpus, faces, tmp_
     for file in broken.glob(f"*/*/*/{sets.CELEBA[0]}/[0-5].jpg"):
         file.write_bytes(b"")
     assert re.search(r"/\d\.jpg: The file is empty", paper(broken, tmp_path, "--no-rivals").stderr)
+
+
+def test_the_transformers_default_is_the_winner_on_the_page():
+    rows = {row["`fncc`"]: row for row in table((ROOT / "docs/paper.md").read_text(), "`fncc`")}
+    assert rows[f"`{FNCC}`"][f"`{WAVELET}`"].startswith("**")

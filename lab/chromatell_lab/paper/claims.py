@@ -26,6 +26,10 @@ def size_explains_it(results: Results) -> bool:
     return min(main[FID].auc, main[SIZE].auc) > bar > controlled
 
 
+def gan_aps(results: Results, method: str) -> dict[str, float]:
+    return {name: found.scores[method].ap for name, found in results.generators.items() if name in OTHER_GANS}
+
+
 def _claims(results: Results) -> Iterator[tuple[str, str, str]]:
     real, generated = results.densities[PAPERS]
     yield (
@@ -39,8 +43,7 @@ def _claims(results: Results) -> Iterator[tuple[str, str, str]]:
     for kind, target in AUC_TARGETS.items():
         claim = f"AUC {'about' if kind == JPEG else 'over'} {target:.2f}, by {kind}"
         yield claim, *robust(kind, results.robustness[kind][FID])
-    aps = {name: found.scores[FID].ap for name, found in results.generators.items() if name in OTHER_GANS}
-    yield f"AP mostly over {AP_TARGET:.2f} on other GANs (GauGAN 0.9122)", *mostly_over(aps)
+    yield f"AP mostly over {AP_TARGET:.2f} on other GANs (GauGAN 0.9122)", *mostly_over(gan_aps(results, FID))
 
 
 def best_of(aucs: dict[str, Aucs], claimed: str) -> tuple[str, str]:

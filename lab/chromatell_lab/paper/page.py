@@ -7,10 +7,11 @@ from jinja2 import Environment, PackageLoader, StrictUndefined
 from chromatell.features.fid import FNCC, WAVELET
 from chromatell_lab.paper import results as named
 from chromatell_lab.paper import tables
-from chromatell_lab.paper.claims import GAP_RATIO, claim_cells, size_explains_it
+from chromatell_lab.paper.claims import GAP_RATIO, claim_cells, gan_aps, mostly_over, size_explains_it
 from chromatell_lab.paper.drawings import draw_figures
 from chromatell_lab.paper.methods import Reading
 from chromatell_lab.paper.results import Results
+from chromatell_lab.paper.sets import UNSEEN_IMAGES
 from chromatell_lab.paper.treatments import MIDDLE_DAMAGES
 from chromatell_lab.report import markdown_table
 
@@ -35,6 +36,7 @@ def write_page(results: Results, path: Path) -> str:
         figures=draw_figures(results, path),
         size_explains_it=size_explains_it(results),
         has_rivals=faces[named.PAPERS].scores.keys() >= set(named.RIVALS),
+        unseen_images=UNSEEN_IMAGES,
         gap_ratio=GAP_RATIO,
         gaps=tables.gap_cells(results),
         default=Reading(WAVELET, FNCC),
@@ -44,6 +46,9 @@ def write_page(results: Results, path: Path) -> str:
         main=tables.metric_cells(rows[named.PAPERS], rows[named.EVERY], product),
         controls=tables.metric_cells(*(rows[name] for name in named.CONTROLS)),
         damages=tables.robustness_cells(results),
+        gan_range=lambda method: mostly_over(gan_aps(results, method))[0],
+        best_at_one_size=max(results.trials, key=lambda trial: trial.aucs.one_size),
+        best_in_noise=max(results.trials, key=lambda trial: trial.damaged[-1]),
         others=tables.generator_cells(results),
     )
     path.write_text(page, encoding="utf-8")

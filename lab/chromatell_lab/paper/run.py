@@ -24,7 +24,10 @@ from chromatell_lab.paper.results import Results
 from chromatell_lab.paper.samples import Split, first_of_each
 from chromatell_lab.paper.treatments import LARGE, SMALL
 
-_REFITTED, _DAMAGED = 50, 100  # pictures of each class, at each level of damage
+# Pictures of each class. The main study takes all; these caps keep the rest to about an hour of one core.
+_CONTROL_FITTED = 500
+_GENERATOR_FITTED = 100
+_REFITTED, _DAMAGED = 20, 40  # at each level of damage
 
 
 def run_studies(
@@ -51,13 +54,14 @@ def run_studies(
     reading = max(trials, key=lambda trial: trial.merit).reading
     methods = {named.FID: fid(gauge, reading), **rivals, named.SIZE: size_alone(gauge)}
     contest = Contest(gauge, candidates, methods, product)
+    control = main.capped(_CONTROL_FITTED)
     faces = {
         named.PAPERS: main,
         named.EVERY: every_copy,
-        named.SHRUNK: main.treated(SMALL),
+        named.SHRUNK: control.treated(SMALL),
         named.UNSHRUNK: full_size.balanced().treated(LARGE),
         named.UNSEEN: unseen,
-        named.UNSEEN_SHRUNK: unseen.treated(SMALL),
+        named.UNSEEN_SHRUNK: Split(control.fitted, unseen.scored).treated(SMALL),
     }
     print("Densities, statistics and levels", file=sys.stderr)
     level_split = choices.level_split(main)
@@ -76,13 +80,20 @@ def run_studies(
         level_split=level_split,
         levels=choices.try_levels(gauge, reading, level_split),
         faces={
-            name: contest.compare(split, name in named.CONTROLS, name in (named.UNSEEN, named.UNSEEN_SHRUNK))
+            name: contest.compare(
+                split,
+                rivals=name != named.EVERY,
+                retune=name in named.CONTROLS,
+                product=name == named.UNSEEN,
+            )
             for name, split in tqdm(faces.items(), "Main study and controls")
         },
         damage_split=damage_split,
         robustness=contest.robustness(main.fitted, damage_split),
         generators={
-            name: contest.against_celeba(split, main, new_to_product=name in sets.NEW_TO_PRODUCT)
+            name: contest.against_celeba(
+                split, main, in_paper=name in sets.OTHER_GANS, product=name in sets.NEW_TO_PRODUCT
+            )
             for name, split in tqdm(generators.items(), "Other generators")
         },
         missing=[name for name in sets.GENERATORS if name not in generators],
@@ -93,7 +104,7 @@ def _generator_splits(images: sets.Corpus) -> dict[str, Split]:
     splits = {}
     for name, sources in sets.GENERATORS.items():
         try:
-            splits[name] = images.split(sources)
+            splits[name] = images.split(sources).capped(_GENERATOR_FITTED)
         except sets.MissingSourceError as error:
             print(f"Left out {name}: {error}", file=sys.stderr)
     return splits

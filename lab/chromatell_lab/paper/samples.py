@@ -51,6 +51,10 @@ class Split:
     def balanced(self, fitted: int | None = None, scored: int | None = None) -> "Split":
         return Split(first_of_each(self.fitted, fitted), first_of_each(self.scored, scored))
 
+    def capped(self, most: int) -> "Split":
+        """Keep at most so many of each class to fit to, and all that are scored."""
+        return Split(_first(self.fitted, most), self.scored)
+
     def treated(self, treatment: Treatment) -> "Split":
         return Split(treated(self.fitted, treatment), treated(self.scored, treatment))
 
@@ -71,7 +75,10 @@ def counts(samples: Samples) -> tuple[int, int]:
 
 def first_of_each(samples: Samples, most: int | None) -> Samples:
     """Give the first real and the first generated pictures, as many of one as of the other."""
-    most = min(most or len(samples), *counts(samples))
+    return _first(samples, min(most or len(samples), *counts(samples)))
+
+
+def _first(samples: Samples, most: int) -> Samples:
     return [
         sample
         for label in (False, True)

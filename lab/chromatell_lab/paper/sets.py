@@ -12,6 +12,7 @@ from chromatell_lab.corpus import FORMS, Source, read_sources
 from chromatell_lab.paper.samples import Box, Sample, Samples, Split, counts
 
 FEWEST_FITTED = 6  # of each class, so that each half of them fills three folds
+UNSEEN_IMAGES = 150  # of each source
 
 
 @dataclass(frozen=True)
@@ -119,7 +120,7 @@ class Corpus:
             for source in read_sources("test", [self._folder], tables=self._tables)
             if source.form == FORMS[0] and source.is_faces
             if source.kind == "stylegan2" or not source.generated
-            for sample in self._pictures(source)
+            for sample in self._pictures(source)[:UNSEEN_IMAGES]
         ]
         if not min(counts(samples)):
             raise SetupError(f"{self._folder} needs real and StyleGAN2 faces among its `test` originals.")

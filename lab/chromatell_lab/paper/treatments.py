@@ -27,10 +27,10 @@ class Treatment:
 DAMAGES = {
     kind: [Treatment(kind, amount) for amount in amounts]
     for kind, amounts in {
-        JPEG: (90, 70, 50, 30),
-        RESIZE: (1.5, 0.75, 0.5, 0.25),
+        JPEG: (90, 50, 30),
+        RESIZE: (0.75, 0.5, 0.25),
         BLUR: (0.5, 1, 2),
-        NOISE: (4, 16, 64, 256),
+        NOISE: (16, 64, 256),
     }.items()
 }
 MIDDLE_DAMAGES = [levels[len(levels) // 2] for levels in DAMAGES.values()]

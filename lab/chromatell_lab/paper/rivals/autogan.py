@@ -18,7 +18,7 @@ from chromatell_lab.paper.metrics import from_margins
 from chromatell_lab.paper.rivals.resnet import SIDE, pretrained
 from chromatell_lab.paper.samples import Samples, labels
 
-_FEWEST_STEPS = 60
+_FEWEST_STEPS = 40
 _BATCH = 16
 _LEARNING_RATE = 3e-4
 
@@ -38,6 +38,11 @@ class _Classifier(nn.Module):  # type: ignore[misc]
     def __init__(self) -> None:
         super().__init__()
         self.resnet = pretrained(18)
+        for early in (
+            self.resnet.embedder,
+            self.resnet.encoder.stages[:2],
+        ):  # for speed
+            early.requires_grad_(False)
         self.head = nn.Linear(self.resnet.config.hidden_sizes[-1], 1)
 
     def forward(self, spectra: list[Floats]) -> torch.Tensor:
