@@ -10,7 +10,7 @@ run: $(UV)
 	@exec $(BIN)/chromatell serve $(ARGS)
 
 test: lint
-	$(BIN)/pytest $(ARGS)
+	$(BIN)/pytest --numprocesses=2 --dist=loadfile $(ARGS)
 
 test-long: setup
 	$(BIN)/pytest -m long $(ARGS)

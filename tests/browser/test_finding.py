@@ -150,3 +150,20 @@ def test_a_screen_is_one_batch_and_what_scrolled_away_is_dropped(browser, open_f
     expect_badges_on(page, "last", "other")
     assert relay.asked_urls().isdisjoint(left_behind)
     assert set(together) in [set(check["urls"]) for check in relay.checks()]
+
+
+def test_badges_return_on_the_way_back_up_a_long_feed(open_feed, generated, camera):
+    photo, flagged = camera(), generated()
+    filler = post("photo", photo, SMALL) * 130
+    page = open_feed(filler, post("a", flagged, SMALL), filler)
+    page.evaluate(
+        """async () => {
+            while (scrollY + innerHeight < document.body.scrollHeight) {
+                scrollBy(0, 1800);
+                await new Promise(resolve => setTimeout(resolve, 120));
+            }
+        }"""
+    )
+    expect_badges_on(page)
+    scroll_to(page, "a")
+    expect_badges_on(page, "a")

@@ -44,8 +44,8 @@ def test_an_installed_copy_serves_verdicts_and_the_extension(tmp_path, source):
         assert 'href="/extension.zip"' in requests.get(service.url).text
         offered = zipfile.ZipFile(io.BytesIO(requests.get(f"{service.url}/extension.zip").content))
     extension = ROOT / "extension"
-    assert {name.rstrip("/") for name in offered.namelist()} == {
-        str(path.relative_to(extension)) for path in extension.rglob("*")
+    assert set(offered.namelist()) == {
+        str(path.relative_to(extension)) for path in extension.rglob("*") if path.is_file()
     }
 
 

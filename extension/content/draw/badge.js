@@ -1,7 +1,7 @@
 import { button, element } from "../../common/dom.js";
 import { text } from "../../common/text.js";
 import { croppedBox, isOnScreen, viewAt } from "../find/geometry.js";
-import { follow } from "./follow.js";
+import { follow, isFlying } from "./follow.js";
 import { layerFor } from "./layer.js";
 
 /** @typedef {import("../../common/protocol.js").Preferences["corner"]} Corner */
@@ -16,9 +16,6 @@ const COMPACT = { height: 18, inset: 0, below: 100 };
 /** A page's fixed bars lie within this distance of the window's top and bottom. */
 const BAR_HEIGHT = 160;
 
-/** Pixels a frame, at which nobody can read a badge or click it. */
-const FLYING = 24;
-
 /** @type {Set<HTMLElement>} */
 const buttons = new Set();
 
@@ -29,7 +26,6 @@ export class Badge {
   #corners;
   #hint = element("span", { class: "hint" });
   #lastState = "";
-  #lastY = Number.NaN;
   /** How far the badge's middle lies under the top of its picture's element. */
   #drop = 0;
 
@@ -74,9 +70,8 @@ export class Badge {
   #follow(thorough) {
     const { x, y, width, height } = this.#picture.getBoundingClientRect();
     const fromEdge = Math.min(y + this.#drop, innerHeight - y - this.#drop);
-    const isFlying = !thorough && Math.abs(y - this.#lastY) > FLYING;
-    this.#lastY = y;
-    if (y > innerHeight || y + height < 0 || (isFlying && fromEdge < BAR_HEIGHT)) {
+    const isUncertain = this.button.hidden || fromEdge < BAR_HEIGHT;
+    if (y > innerHeight || y + height < 0 || (isUncertain && isFlying())) {
       this.button.toggleAttribute("hidden", true);
       this.#lastState = "";
       return;
@@ -101,14 +96,15 @@ export class Badge {
     const fits = isOnScreen(box) && Math.min(box.width, box.height) >= height + 2 * inset;
     const spot = fits ? this.#freeSpot(spots, box) : undefined;
     this.#drop = ((spot ?? spots[0])?.middle.y ?? 0) - elementTop;
-    this.button.toggleAttribute("hidden", !spot);
-    if (!spot) return;
+    if (!spot) return void this.button.toggleAttribute("hidden", true);
 
+    // Everything is measured before anything is changed, or the page would be laid out in between.
     const layer = layerFor(this.#picture);
-    if (this.button.parentNode !== layer) layer.append(this.button);
-    const origin = layer.getBoundingClientRect();
-    const px = (/** @type {number} */ length) => `${Math.round(length / layer.currentCSSZoom)}px`;
+    const [origin, zoom] = [layer.getBoundingClientRect(), layer.currentCSSZoom];
+    const px = (/** @type {number} */ length) => `${Math.round(length / zoom)}px`;
     const room = spot.isRight ? spot.x : document.documentElement.clientWidth - spot.x;
+    if (this.button.parentNode !== layer) layer.append(this.button);
+    this.button.toggleAttribute("hidden", false);
     this.button.classList.toggle("compact", isCompact);
     this.button.classList.toggle("from-right", spot.isRight);
     this.button.style.translate = `${px(spot.x - origin.left)} ${px(spot.y - origin.top)}`;

@@ -6,11 +6,16 @@ import { sourceOf } from "../find/picture.js";
 const THOROUGH_MS = 250;
 const SCROLLING_MS = 100;
 
+/** Pixels a frame, at which nobody can read a badge or click it. */
+const FLYING = 40;
+
 /** @type {Set<(thorough: boolean) => void>} */
 const followers = new Set();
 let timer = 0;
 let awaitingFrame = false;
 let scrolledAt = -Infinity;
+let lastScrollY = 0;
+let wasFast = false;
 
 /** @param {boolean} thorough */
 function update(thorough) {
@@ -18,8 +23,17 @@ function update(thorough) {
 }
 
 function onScroll() {
-  scrolledAt = performance.now();
+  wasFast = isScrolling() && Math.abs(scrollY - lastScrollY) > FLYING;
+  [scrolledAt, lastScrollY] = [performance.now(), scrollY];
   update(false);
+}
+
+function isScrolling() {
+  return performance.now() - scrolledAt < SCROLLING_MS;
+}
+
+export function isFlying() {
+  return wasFast && isScrolling();
 }
 
 /** Look again before the next frame is drawn. */
@@ -29,7 +43,7 @@ export function followSoon() {
   requestAnimationFrame(() => {
     awaitingFrame = false;
     // A feed changes in most frames while it scrolls.
-    update(performance.now() - scrolledAt > SCROLLING_MS);
+    update(!isScrolling());
   });
 }
 

@@ -8,8 +8,12 @@ const NEAR_SCREEN = "75%";
 const ATTRIBUTES = ["src", "srcset", "poster", "href", "style", "class"];
 const SLICE_MS = 6;
 
+/** Once this many pictures have passed in one descent, further ones are let go until the page turns back. */
+const LONG_DESCENT = 100;
+
 /** No event tells of a late shadow root or style rule, so the page is also swept, for this share of the time. */
 const SWEEP_SHARE = 0.002;
+const MS_AN_ELEMENT = 0.005;
 const MIN_SWEEP_PAUSE_MS = 1000;
 
 /**
@@ -28,10 +32,18 @@ export function watchPictures({ onNear, onChange, onMove }, signal) {
   const restyled = new Set();
   let scanTimer = 0;
   let sweepTimer = 0;
+  let lastScrollY = scrollY;
+  let passed = 0;
 
   const positions = new IntersectionObserver(
     (entries) => {
-      for (const { target, isIntersecting } of entries) onNear(target, isIntersecting);
+      const isDescending = noteDirection();
+      for (const { target, isIntersecting, boundingClientRect } of entries) {
+        onNear(target, isIntersecting);
+        if (isIntersecting || boundingClientRect.bottom >= 0) continue;
+        if (isDescending) passed++;
+        if (passed > LONG_DESCENT) positions.unobserve(target);
+      }
     },
     // Without a delay, every picture of a long feed is measured in every frame.
     /** @type {IntersectionObserverInit} */ ({
@@ -40,6 +52,18 @@ export function watchPictures({ onNear, onChange, onMove }, signal) {
       delay: 100,
     }),
   );
+
+  /** @returns {boolean} Whether the page has scrolled down since the last call. */
+  function noteDirection() {
+    const moved = scrollY - lastScrollY;
+    lastScrollY += moved;
+    if (moved < 0 && passed > LONG_DESCENT) {
+      scans.push(elementsIn(document));
+      scanSoon();
+    }
+    if (moved < 0) passed = 0;
+    return moved > 0;
+  }
 
   const mutations = new MutationObserver((records) => {
     for (const { target, attributeName, addedNodes } of records) {
@@ -96,8 +120,7 @@ export function watchPictures({ onNear, onChange, onMove }, signal) {
       count++;
       yield element;
     }
-    // An element takes about a microsecond.
-    sweepTimer = setTimeout(startSweep, Math.max(MIN_SWEEP_PAUSE_MS, count / 1000 / SWEEP_SHARE));
+    sweepTimer = setTimeout(startSweep, Math.max(MIN_SWEEP_PAUSE_MS, (count * MS_AN_ELEMENT) / SWEEP_SHARE));
   }
 
   function startSweep() {
@@ -106,6 +129,7 @@ export function watchPictures({ onNear, onChange, onMove }, signal) {
   }
 
   watch(document);
+  addEventListener("scrollend", noteDirection, { signal });
   scans.push(elementsIn(document));
   scan();
   sweepTimer = setTimeout(startSweep, MIN_SWEEP_PAUSE_MS);

@@ -20,8 +20,13 @@ from chromatell_lab.rig.service import Service
 from chromatell_store.settings import MAX_RATE_LIMIT
 
 _IMAGES = 2000
-_WARM_UP = 600  # past the point at which the extension's own cache is full
+_WARM_UP = 1000  # By then the extension's cache is full, and its code is compiled.
 _FLAGGED_ONE_IN = 10
+_FEEDS = {
+    "pages": "A screen at a time",
+    "keeps": "A steady fling",
+    "recycles": "A fling, with recycled nodes",
+}
 # The label gets a badge under any model.
 _AI_LABEL = (
     b'<rdf:RDF xmlns:rdf="http://www.w3.org/1999/02/22-rdf-syntax-ns#"><rdf:Description '
@@ -45,21 +50,21 @@ def measure() -> Iterator[Row]:
         chromium(playwright, viewport={"width": 1100, "height": 800}) as context,
     ):
         feed, urls = _serve_feed(host)
-        for start in range(0, _IMAGES, 100):
-            service.check(*urls[start : start + 100])
         worker = (context.service_workers or [context.wait_for_event("serviceworker")])[0]
         store = "settings => chrome.storage.local.set(settings)"
         worker.evaluate(store, {"server": {"address": service.url, "key": service.key, "name": "bench"}})
 
-        for habit in ("keeps", "recycles"):
+        for habit, work in _FEEDS.items():
             worker.evaluate(store, {"sites": []})
             off = _scroll(context, f"{feed}?{habit}")
+            for start in range(0, _IMAGES, 100):  # A URL's verdict is cached for some minutes only.
+                service.check(*urls[start : start + 100])
             worker.evaluate(store, {"sites": ["127.0.0.1"]})
             on = _scroll(context, f"{feed}?{habit}")
-            work = f"A feed that {habit} its nodes"
             added_ms = (sum(on.tasks_ms) - sum(off.tasks_ms)) / _IMAGES
             growth = (on.heap_growth - off.heap_growth) / (_IMAGES - _WARM_UP)
-            yield Row(f"{work}: longest task, the page's own too", max(on.tasks_ms), "ms", at_most=50)
+            yield Row(f"{work}: longest task without the extension", max(off.tasks_ms), "ms")
+            yield Row(f"{work}: longest task with it", max(on.tasks_ms), "ms", at_most=50)
             yield Row(f"{work}: main-thread time added", added_ms, "ms an image", at_most=1)
             # An image's address alone would take more than this.
             yield Row(f"{work}: growth of the heap", growth, "bytes an image", at_most=32)

@@ -1,15 +1,19 @@
-/** The benchmark's feed. It adds posts ahead of the screen, and with `?recycles` reuses those behind it. */
+/**
+ * The benchmark's feed, which adds posts ahead of the screen. With `?recycles` it reuses those behind it,
+ * and with `?pages` it moves a screen at a time.
+ */
 
 const COLUMNS = 4;
 const PITCH = 260;
 const PIXELS_A_FRAME = 60;
+const MS_A_SCREEN = 250;
+const RECYCLED_POSTS = 64;
 const main = /** @type {HTMLElement} */ (document.querySelector("main"));
 let posts = 0;
 
 function addPost() {
-  const oldest = main.firstElementChild;
-  const isBehind = oldest instanceof HTMLElement && oldest.getBoundingClientRect().bottom < -innerHeight;
-  const post = isBehind && location.search === "?recycles" ? oldest : newPost();
+  const isReused = location.search === "?recycles" && posts >= RECYCLED_POSTS;
+  const post = isReused ? /** @type {HTMLElement} */ (main.firstElementChild) : newPost();
   const [row, column] = [Math.floor(posts / COLUMNS), posts % COLUMNS];
   post.style.inset = `${row * PITCH}px auto auto ${column * PITCH}px`;
   const image = /** @type {HTMLImageElement} */ (post.querySelector("img"));
@@ -29,9 +33,11 @@ function newPost() {
 async function scrollPast(count) {
   const end = (count / COLUMNS) * PITCH - innerHeight;
   while (scrollY < end) {
-    while (posts < count && main.offsetHeight < scrollY + 3 * innerHeight) addPost();
-    scrollBy(0, PIXELS_A_FRAME);
-    await new Promise(requestAnimationFrame);
+    const due = Math.min(count, COLUMNS * Math.ceil((scrollY + 3 * innerHeight) / PITCH));
+    while (posts < due) addPost();
+    const isPaging = location.search === "?pages";
+    scrollBy(0, isPaging ? innerHeight : PIXELS_A_FRAME);
+    await new Promise(isPaging ? (resolve) => setTimeout(resolve, MS_A_SCREEN) : requestAnimationFrame);
   }
 }
 
