@@ -17,6 +17,7 @@ def start_logging(level: str) -> None:
     for package in ("chromatell_store", "chromatell_worker", "chromatell_server"):
         logging.getLogger(package).setLevel(level.upper())
     logging.getLogger("urllib3").setLevel(logging.ERROR)  # Its warnings quote URLs, which may be secrets.
+    logging.getLogger("rq.worker").setLevel(logging.WARNING)  # RQ lowers this one itself.
     logging.captureWarnings(True)
 
 

@@ -31,6 +31,7 @@ def test_stopping_in_mid_fetch_leaves_no_process(tmp_path, host, number):
         wait_until(lambda: not any(map(is_alive, descendants)), seconds=1)
         assert status == 0
         assert "Traceback" not in service.output
+        assert '"INFO"' not in service.output
 
 
 def test_credentials_are_shown_once_and_outlast_a_restart(tmp_path):
