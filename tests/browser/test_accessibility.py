@@ -1,17 +1,8 @@
-from pathlib import Path
-
 import pytest
 from playwright.sync_api import expect
 
+from tests.browser.axe import violations
 from tests.browser.feed import SMALL, badges, post, press
-
-AXE = Path(__file__).parents[2] / "node_modules/axe-core/axe.min.js"
-
-
-def violations(page, within="html"):
-    page.evaluate(AXE.read_text())
-    found = page.evaluate("within => axe.run(within).then(results => results.violations)", within)
-    return [(rule["id"], node["html"]) for rule in found for node in rule["nodes"]]
 
 
 @pytest.mark.parametrize("scheme", ["light", "dark"])

@@ -1,17 +1,16 @@
 import csv
 import itertools
-from pathlib import Path
 
 import pytest
 from playwright.sync_api import expect
 
 from chromatell_lab.rig.service import Service, wait_until
+from tests.browser.axe import violations
 from tests.browser.dashboard import decide, sign_in
 from tests.browser.feed import SMALL, badges, expect_badges_on, post, serve_feed
 from tests.support.labels import MADE_BY_AI
 from tests.support.pictures import camera_jpeg, encoded, generated_jpeg, photo
 
-AXE = Path(__file__).parents[2] / "node_modules/axe-core/axe.min.js"
 SEEDS = itertools.count(100)
 
 
@@ -185,9 +184,7 @@ def test_axe_finds_no_violation_and_no_page_scrolls_sideways(page, service, host
     def audit(path=None):
         if path:
             page.goto(service.url + path)
-        page.evaluate(AXE.read_text())
-        for violation in page.evaluate("axe.run({ resultTypes: ['violations'] })")["violations"]:
-            found.append((page.url, violation["id"], [node["target"] for node in violation["nodes"]]))
+        found.extend((page.url, *violation) for violation in violations(page))
         if page.evaluate("document.documentElement.scrollWidth > innerWidth"):
             found.append((page.url, "scrolls sideways"))
 

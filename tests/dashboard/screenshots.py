@@ -14,6 +14,7 @@ from PIL import Image
 from playwright.sync_api import sync_playwright
 from sqlalchemy import URL
 
+from chromatell.decode import decode
 from chromatell.detector import Detector
 from chromatell.files import SHIPPED_MODEL
 from chromatell.model import band_for
@@ -64,7 +65,8 @@ def _make_up_images(session, rng):
                 judgement.update(
                     score=score, verdict=verdict, evidence=evidence, error_rates=error_rates(band)
                 )
-            sha256, examination = judgement["sha256"], examine(data, judgement, detector.model, True)
+            sha256 = judgement["sha256"]
+            examination = examine(decode(data), data, judgement, detector.model, True)
             for place, host in enumerate(rng.sample(HOSTS, 1 if seed else 2), 1):
                 url = f"https://{host}/{sha256[-12:]}.jpg"
                 image = images.record(session, judgement, url, examination if place == 1 else None)

@@ -6,7 +6,7 @@ from dataclasses import asdict
 import imagehash
 from PIL import Image
 
-from chromatell.decode import Picture, decode, file_format
+from chromatell.decode import Picture, file_format
 from chromatell.limits import MIN_SIDE
 from chromatell.model import Band, Model, band_for
 from chromatell.provenance.containers import read_metadata
@@ -23,9 +23,8 @@ _LONGEST_FACT = 600
 
 
 def examine(
-    data: bytes, judgement: Judgement, model: Model, keep_pixels: bool, decoded: Picture | None = None
+    picture: Picture, data: bytes, judgement: Judgement, model: Model, keep_pixels: bool
 ) -> Examination:
-    picture = decoded or decode(data)
     phash, band = perceptual_hash(picture), asdict(_band_of(judgement, picture, model))
     if not keep_pixels:
         return Examination(phash, band)

@@ -30,10 +30,11 @@ _GRACE_SECONDS = 25  # the longest fetch, and scoring
 
 def run() -> None:
     """Work until SIGINT or SIGTERM, then finish the jobs in hand."""
-    start_logging(load_settings().log_level)
+    settings = load_settings()
+    start_logging(settings.log_level)
     allow_many_connections()
-    require_answer(connect(load_settings().redis_url))
-    redis, database, settings = checker().redis, checker().database, checker().settings
+    require_answer(connect(settings.redis_url))
+    redis, database = checker().redis, checker().database
     await_tables(settings.database)
     stopping = threading.Event()
     for number in (signal.SIGINT, signal.SIGTERM):

@@ -77,7 +77,7 @@ def _judge(detector: Detector, task: Judge, data: bytes) -> Judged:
         return Judged(judgement, None)
     from chromatell_worker.examine import examine  # Its imports would add a third to the start-up.
 
-    return Judged(judgement, examine(data, judgement, detector.model, task.keep_pixels, picture))
+    return Judged(judgement, examine(picture, data, judgement, detector.model, task.keep_pixels))
 
 
 def _fingerprint(data: bytes) -> int:

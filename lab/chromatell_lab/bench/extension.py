@@ -1,6 +1,5 @@
 """What the extension costs a page, on a feed of 2,000 images whose verdicts the server has cached."""
 
-import io
 import json
 from collections import defaultdict
 from collections.abc import Iterator
@@ -9,10 +8,9 @@ from pathlib import Path
 from statistics import median
 from tempfile import TemporaryDirectory
 
-from PIL import Image
 from playwright.sync_api import BrowserContext, CDPSession, Page, sync_playwright
 
-from chromatell_lab.bench.pictures import photo_jpegs
+from chromatell_lab.bench.pictures import labelled_ai, photo_jpegs
 from chromatell_lab.bench.row import Row
 from chromatell_lab.rig.browser import chromium
 from chromatell_lab.rig.host import Host
@@ -27,12 +25,6 @@ _FEEDS = {
     "keeps": "A steady fling",
     "recycles": "A fling, with recycled nodes",
 }
-# The label gets a badge under any model.
-_AI_LABEL = (
-    b'<rdf:RDF xmlns:rdf="http://www.w3.org/1999/02/22-rdf-syntax-ns#"><rdf:Description '
-    b'xmlns:e="http://iptc.org/std/Iptc4xmpExt/2008-02-29/" e:DigitalSourceType='
-    b'"http://cv.iptc.org/newscodes/digitalsourcetype/trainedAlgorithmicMedia"/></rdf:RDF>'
-)
 
 
 @dataclass(frozen=True)
@@ -78,9 +70,7 @@ def measure() -> Iterator[Row]:
 
 def _serve_feed(host: Host) -> tuple[str, list[str]]:
     files = photo_jpegs(_FLAGGED_ONE_IN, (320, 240))
-    labelled = io.BytesIO()
-    Image.open(io.BytesIO(files[0])).save(labelled, "JPEG", xmp=_AI_LABEL)
-    files[0] = labelled.getvalue()
+    files[0] = labelled_ai(files[0])
     here = Path(__file__).parent
     host.add("/feed.js", (here / "feed.js").read_bytes(), "text/javascript")
     urls = [host.add(f"/{number}.jpg", files[number % len(files)]) for number in range(_IMAGES)]

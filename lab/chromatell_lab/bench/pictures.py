@@ -6,6 +6,11 @@ import random
 from PIL import Image
 from sklearn.datasets import load_sample_images
 
+_MADE_BY_AI = b"""<x:xmpmeta xmlns:x="adobe:ns:meta/"><RDF xmlns="http://www.w3.org/1999/02/22-rdf-syntax-ns#">
+<Description xmlns:iptc="http://iptc.org/std/Iptc4xmpExt/2008-02-29/"
+iptc:DigitalSourceType="http://cv.iptc.org/newscodes/digitalsourcetype/trainedAlgorithmicMedia"/>
+</RDF></x:xmpmeta>"""
+
 
 def photo_jpegs(count: int, size: tuple[int, int]) -> list[bytes]:
     """Random crops of scikit-learn's sample photos, with a camera's grain."""
@@ -20,3 +25,10 @@ def photo_jpegs(count: int, size: tuple[int, int]) -> list[bytes]:
         Image.blend(original.resize(size, box=box), grain, 0.06).save(file, "JPEG", quality=85)
         files.append(file.getvalue())
     return files
+
+
+def labelled_ai(jpeg: bytes) -> bytes:
+    """A copy that is flagged under any model."""
+    file = io.BytesIO()
+    Image.open(io.BytesIO(jpeg)).save(file, "JPEG", quality="keep", xmp=_MADE_BY_AI)
+    return file.getvalue()

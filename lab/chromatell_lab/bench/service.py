@@ -1,7 +1,6 @@
 """The running service, each row beside its baseline. The image hosts and clients share its cores."""
 
 import http.client
-import io
 import json
 import random
 import threading
@@ -17,11 +16,10 @@ from typing import Any
 from uuid import uuid4
 
 import requests
-from PIL import Image
 
 import chromatell
 from chromatell_lab.bench.baselines import Library, stock_rq_rate
-from chromatell_lab.bench.pictures import photo_jpegs
+from chromatell_lab.bench.pictures import labelled_ai, photo_jpegs
 from chromatell_lab.bench.row import Row
 from chromatell_lab.rig.crowd import Crowd
 from chromatell_lab.rig.host import Host
@@ -29,10 +27,6 @@ from chromatell_lab.rig.service import Service
 from chromatell_store.machine import usable_cores
 from chromatell_store.settings import MAX_RATE_LIMIT
 
-_MADE_BY_AI = b"""<x:xmpmeta xmlns:x="adobe:ns:meta/"><RDF xmlns="http://www.w3.org/1999/02/22-rdf-syntax-ns#">
-<Description xmlns:iptc="http://iptc.org/std/Iptc4xmpExt/2008-02-29/"
-iptc:DigitalSourceType="http://cv.iptc.org/newscodes/digitalsourcetype/trainedAlgorithmicMedia"/>
-</RDF></x:xmpmeta>"""
 _HOST_SECONDS = 0.2
 _ROUNDS = 3  # Rivals take turns, so that a busy spell slows all alike.
 _CORES = usable_cores()
@@ -40,7 +34,9 @@ _CORES = usable_cores()
 
 def measure() -> Iterator[Row]:
     # A flag costs its pictures for reviewers, and a write to the database.
-    files = [_labelled(file) if n % 10 == 0 else file for n, file in enumerate(photo_jpegs(30, (1080, 1080)))]
+    files = [
+        labelled_ai(file) if n % 10 == 0 else file for n, file in enumerate(photo_jpegs(30, (1080, 1080)))
+    ]
     assert chromatell.check(files[0])["verdict"] == "declared"  # It also puts the backbone on disk.
     with TemporaryDirectory() as folder, ExitStack() as stack:
         hosts = [stack.enter_context(Host()) for _ in range(20)]
@@ -58,12 +54,6 @@ def measure() -> Iterator[Row]:
         yield _stalls(service, hosts, files)
         yield from _cached(service, urls)
         yield from _footprint(service)
-
-
-def _labelled(jpeg: bytes) -> bytes:
-    file = io.BytesIO()
-    Image.open(io.BytesIO(jpeg)).save(file, "JPEG", quality="keep", xmp=_MADE_BY_AI)
-    return file.getvalue()
 
 
 def _service(folder: Path) -> Service:
